@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(fovea VERSION 0.1.0 DESCRIPTION "Foveated HEVC encoder" LANGUAGES CXX)
+
+option(FOVEA_TESTS "Build the tests" OFF)
+option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
+set(FOVEA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                    $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
+if(FOVEA_SANITIZE)
+  add_compile_options(-fsanitize=${FOVEA_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${FOVEA_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(include)
+add_subdirectory(predictor)
+add_subdirectory(rate_control)
+add_subdirectory(codec)
+add_subdirectory(tools)
+
+if(FOVEA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(conformance)
+endif()

@@ -1,0 +1,8 @@
+add_library(fovea_predictor STATIC
+  catalog.cpp
+  center.cpp
+  model_file.cpp
+  scene_analyzer.cpp)
+target_link_libraries(fovea_predictor PUBLIC fovea_shared PRIVATE OpenCV::video ZLIB::ZLIB)
+
+add_subdirectory(gaze)

@@ -1,0 +1,82 @@
+#include "predictor/catalog.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fovea/shared/fail.h"
+#include "predictor/center.h"
+#include "predictor/gaze/recorded_predictor.h"
+
+namespace fovea {
+namespace {
+
+constexpr std::string_view kDefaultPredictor = "center";
+
+struct CatalogEntry {
+  std::string_view name;
+  std::unique_ptr<Predictor> (*built_in)(const PredictorContext&);
+  // Null for a predictor that learns nothing.
+  std::unique_ptr<Predictor> (*from_model)(const Model&, const PredictorContext&) = nullptr;
+  Model (*train)(std::span<const WatchedClip>, const TrainingSettings&) = nullptr;
+};
+
+constexpr CatalogEntry kCatalog[] = {
+    {"none", make_flat_predictor},
+    {"center", make_center_predictor},
+};
+
+const CatalogEntry& catalog_entry(std::string_view name) {
+  const auto* entry = std::ranges::find(kCatalog, name, &CatalogEntry::name);
+  if (entry == std::end(kCatalog)) {
+    fail<UsageError>("no predictor is called '{}'; choose from {}", name,
+                     fmt::join(predictor_names(), ", "));
+  }
+  return *entry;
+}
+
+std::unique_ptr<Predictor> load_predictor(const PredictorSettings& settings,
+                                          const PredictorContext& context) {
+  const std::string bytes = read_model_bytes(settings.model);
+  try {
+    const Model model = parse_model(bytes);
+    if (!settings.name.empty() && settings.name != model.predictor) {
+      fail("the model is for the predictor '{}', not '{}'", model.predictor, settings.name);
+    }
+    return make_predictor(model, context);
+  } catch (const Error& error) {
+    fail("{}: {}", settings.model.string(), error.what());
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> predictor_names() {
+  std::vector<std::string> names;
+  for (const CatalogEntry& entry : kCatalog) names.emplace_back(entry.name);
+  return names;
+}
+
+std::unique_ptr<Predictor> make_predictor(const PredictorSettings& settings,
+                                          const PredictorContext& context) {
+  if (!settings.gaze.empty()) {
+    return make_recorded_predictor({settings.gaze, settings.alignment, context.format}, context);
+  }
+  if (!settings.model.empty()) return load_predictor(settings, context);
+  return catalog_entry(settings.name.empty() ? kDefaultPredictor : settings.name).built_in(context);
+}
+
+std::unique_ptr<Predictor> make_predictor(const Model& model, const PredictorContext& context) {
+  const CatalogEntry& entry = catalog_entry(model.predictor);
+  if (entry.from_model == nullptr) fail("the predictor '{}' takes no model", entry.name);
+  return entry.from_model(model, context);
+}
+
+Model train_model(std::span<const WatchedClip> clips, const TrainingSettings& settings) {
+  const CatalogEntry& entry = catalog_entry(settings.predictor);
+  if (entry.train == nullptr)
+    fail<UsageError>("the predictor '{}' has nothing to train", entry.name);
+  return entry.train(clips, settings);
+}
+
+}  // namespace fovea
