@@ -1,3 +1,4 @@
 target_sources(fovea_predictor PRIVATE
+  eye_movement.cpp
   recorded_predictor.cpp
   recording.cpp)
