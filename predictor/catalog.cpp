@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "fovea/shared/fail.h"
 #include "predictor/center.h"
@@ -18,7 +19,8 @@ struct CatalogEntry {
   std::unique_ptr<Predictor> (*built_in)(const PredictorContext&);
   // Null for a predictor that learns nothing.
   std::unique_ptr<Predictor> (*from_model)(const Model&, const PredictorContext&) = nullptr;
-  Model (*train)(std::span<const WatchedClip>, const TrainingSettings&) = nullptr;
+  std::unique_ptr<Trainer> (*trainer)(std::span<const WatchedClip>,
+                                      const TrainingSettings&) = nullptr;
 };
 
 constexpr CatalogEntry kCatalog[] = {
@@ -72,11 +74,22 @@ std::unique_ptr<Predictor> make_predictor(const Model& model, const PredictorCon
   return entry.from_model(model, context);
 }
 
+bool is_trainable(const std::string& name) {
+  return catalog_entry(name).trainer != nullptr;
+}
+
+std::unique_ptr<Trainer> make_trainer(std::span<const WatchedClip> clips,
+                                      const TrainingSettings& settings) {
+  if (!is_trainable(settings.predictor)) {
+    fail<UsageError>("the predictor '{}' has nothing to train", settings.predictor);
+  }
+  return catalog_entry(settings.predictor).trainer(clips, settings);
+}
+
 Model train_model(std::span<const WatchedClip> clips, const TrainingSettings& settings) {
-  const CatalogEntry& entry = catalog_entry(settings.predictor);
-  if (entry.train == nullptr)
-    fail<UsageError>("the predictor '{}' has nothing to train", entry.name);
-  return entry.train(clips, settings);
+  std::vector<std::size_t> all(clips.size());
+  std::iota(all.begin(), all.end(), 0);
+  return make_trainer(clips, settings)->fit(all);
 }
 
 }  // namespace fovea

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "predictor/gaze/recording.h"
 #include "predictor/model_file.h"
@@ -25,6 +26,26 @@ struct TrainingSettings {
   std::string predictor;
   std::uint32_t seed = 1;
   double viewing_distance = kDefaultViewingDistance;
+};
+
+struct NamedModel {
+  std::string name;
+  Model model;
+};
+
+/// Training in two steps. Making a Trainer does the slow work on each clip, once; models can then
+/// be fitted to any choice of those clips, which keeps cross-validation quick. The clips must
+/// outlive it.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  /// The model of the chosen clips, given as ascending indices. It owes nothing to the others.
+  [[nodiscard]] virtual Model fit(std::span<const std::size_t> chosen) const = 0;
+
+  /// Likewise, every variant that the predictor's paper compares, each under a short name.
+  [[nodiscard]] virtual std::vector<NamedModel> fit_variants(
+      std::span<const std::size_t> chosen) const = 0;
 };
 
 }  // namespace fovea
