@@ -45,6 +45,7 @@ SceneAnalyzer::SceneAnalyzer()
 }
 
 void SceneAnalyzer::analyze(Picture& picture) {
+  cv::cvtColor(picture.rgb, picture.luma, cv::COLOR_RGB2GRAY);
   const cv::Size grid = grid_size(picture.luma.size().aspectRatio(), kMotionGridSide);
   cv::Mat1b luma;
   cv::resize(picture.luma, luma, grid * 2, 0, 0, cv::INTER_AREA);

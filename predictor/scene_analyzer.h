@@ -10,7 +10,7 @@ class DISOpticalFlow;
 
 namespace fovea {
 
-/// Fills in a picture's motion, cut flag and content rectangle, from it and the pictures before it.
+/// Fills in the rest of a picture from its RGB pixels and the pictures before it.
 class SceneAnalyzer {
  public:
   SceneAnalyzer();

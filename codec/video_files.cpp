@@ -1,0 +1,26 @@
+#include "codec/video_files.h"
+
+#include <algorithm>
+#include <string_view>
+
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
+namespace fovea {
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), av_tolower);
+  return text;
+}
+
+bool has_video_extension(const std::filesystem::path& path) {
+  static constexpr std::string_view kExtensions[] = {
+      ".264", ".265",  ".3g2",  ".3gp",  ".asf",  ".avi", ".divx", ".dv",  ".f4v", ".flv",
+      ".gif", ".h264", ".h265", ".hevc", ".ivf",  ".m2t", ".m2ts", ".m2v", ".m4v", ".mkv",
+      ".mod", ".mov",  ".mp4",  ".mpeg", ".mpg",  ".mts", ".mxf",  ".nut", ".ogv", ".qt",
+      ".rm",  ".rmvb", ".ts",   ".vob",  ".webm", ".wmv", ".wtv",  ".y4m"};
+  return std::ranges::count(kExtensions, lower_case(path.extension().string())) > 0;
+}
+
+}  // namespace fovea
