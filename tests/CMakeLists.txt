@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_library(fovea_test_support STATIC support/support.cpp)
+target_compile_definitions(fovea_test_support PRIVATE FOVEA_PROGRAM="$<TARGET_FILE:fovea_program>")
+target_compile_options(fovea_test_support PUBLIC -O0)
+target_link_libraries(fovea_test_support
+  PUBLIC fovea_tools GTest::gmock GTest::gtest_main rapidcheck)
+
+# fovea_test(NAME SOURCES...) adds a test program. Property tests start from a fixed seed.
+function(fovea_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE fovea_test_support)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+fovea_test(predictor_tests
+  predictor/model_file_test.cpp)

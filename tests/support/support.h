@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fovea::test {
+
+using Arguments = std::vector<std::string>;
+
+/// A new empty folder, removed with all in it at the end of the scope.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+
+  /// The names in the folder, hidden ones too, sorted.
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  /// These write the file `name` and return its path.
+  std::string write(const std::string& name, const std::string& contents) const;
+  /// `arguments` are ffmpeg's, up to the output's name, with spaces between and none inside.
+  std::string ffmpeg(const std::string& name, const std::string& arguments) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Outcome {
+  int status = 0;  ///< The exit status, or 128 plus the signal that ended it.
+  std::string out;
+  std::string err;
+};
+
+/// Runs a program from the PATH, with no shell. `meanwhile` gets its process number.
+Outcome run(const Arguments& command, const std::function<void(int)>& meanwhile = {});
+Outcome run_fovea(Arguments arguments, const std::function<void(int)>& meanwhile = {});
+std::string fovea_program();
+
+/// Splits at spaces.
+Arguments words(const std::string& text);
+std::string read_file(const std::filesystem::path& path);
+
+/// What ffprobe says with these arguments; by default of the streams, chapters and container.
+nlohmann::json probe(const std::string& path,
+                     const std::string& arguments = "-show_streams -show_format -show_chapters");
+
+/// The message of the fovea::Error that `action` throws, or "" if it throws none.
+std::string error_of(const std::function<void()>& action);
+
+/// The folder of that name under $FOVEA_DATA, if it is there. Tests of outside data skip without.
+std::optional<std::filesystem::path> outside_data(const std::string& name);
+
+}  // namespace fovea::test

@@ -1,0 +1,22 @@
+add_library(fovea_tools STATIC
+  cli/console.cpp
+  corpus.cpp
+  heat_map.cpp
+  statistics.cpp
+  table.cpp)
+target_include_directories(fovea_tools SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
+target_link_libraries(fovea_tools PUBLIC fovea_codec nlohmann_json::nlohmann_json)
+
+add_executable(fovea_program
+  cli/command.cpp
+  cli/main.cpp
+  cli/predict.cpp
+  cli/predictor_flags.cpp
+  cli/train.cpp)
+target_compile_definitions(fovea_program PRIVATE FOVEA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fovea_program PRIVATE fovea_tools CLI11::CLI11)
+set_target_properties(fovea_program PROPERTIES
+  OUTPUT_NAME fovea
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Nothing in the command line's own code is hot, and it takes long to optimize.
+target_compile_options(fovea_program PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tools/cli/command.h"
+
+namespace fovea {
+
+void add_predict_command(CLI::App& program);
+void add_train_command(CLI::App& program);
+
+}  // namespace fovea
