@@ -15,6 +15,8 @@ inline constexpr double kDefaultViewingDistance = 1.6975;
 struct GazeAlignment {
   /// The video's place on the screen in screen pixels, as "WxH+X+Y". Empty: it fills the screen.
   std::string rectangle;
+  /// The screen's size in pixels, as "WxH". Empty: as the file states it.
+  std::string screen;
   /// The time on the tracker's clock at which the first frame appeared: one for all files, or one
   /// for each.
   std::vector<double> start_ms;

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "fovea/settings.h"
@@ -19,7 +21,7 @@ struct GazePoint {
 /// Where viewers looked during one frame: at most one point for each, in the order of viewers.
 using FrameGaze = std::vector<GazePoint>;
 
-/// Recorded gaze on one video.
+/// Recorded gaze on one video. docs/gaze.md lists the kinds of file. Copies share their samples.
 class GazeRecording {
  public:
   /// Throws if a file cannot be read, or if its gaze does not fit the video.
@@ -28,8 +30,17 @@ class GazeRecording {
 
   [[nodiscard]] FrameGaze at(const FrameTime& frame) const;
 
+  /// The numbers of the viewers, in order.
+  [[nodiscard]] std::vector<int> viewers() const;
+
+  /// One line for the user: how many samples were used and dropped, and what was assumed.
+  [[nodiscard]] const std::string& summary() const { return summary_; }
+
  private:
-  std::vector<FrameGaze> frames_;
+  struct Track;
+
+  std::shared_ptr<const std::vector<Track>> tracks_;
+  std::string summary_;
 };
 
 }  // namespace fovea
