@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(fovea VERSION 0.1.0 DESCRIPTION "Foveated HEVC encoder" LANGUAGES CXX)
 
 option(FOVEA_TESTS "Build the tests" OFF)
+option(FOVEA_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
 set(FOVEA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -20,6 +21,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC bug 105329: false alarms inside std::string.
 endif()
+if(FOVEA_FUZZ)
+  set(FOVEA_SANITIZE address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(FOVEA_SANITIZE)
   add_compile_options(-fsanitize=${FOVEA_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${FOVEA_SANITIZE})
@@ -35,6 +40,9 @@ add_subdirectory(rate_control)
 add_subdirectory(codec)
 add_subdirectory(tools)
 
+if(FOVEA_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(FOVEA_TESTS)
   enable_testing()
   add_subdirectory(tests)

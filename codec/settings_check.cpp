@@ -31,8 +31,9 @@ void check_settings(const PredictorSettings& settings) {
   demand(int{predicted} + int{!settings.gaze.empty()} + int{!settings.map.empty()} <= 1,
          "choose one source of gaze: --predictor or --model, --gaze, or --map");
   demand(!settings.gaze.empty() ||
-             (settings.alignment.rectangle.empty() && settings.alignment.start_ms.empty()),
-         "--gaze-rect and --gaze-start need --gaze");
+             (settings.alignment.rectangle.empty() && settings.alignment.screen.empty() &&
+              settings.alignment.start_ms.empty()),
+         "--gaze-rect, --gaze-screen and --gaze-start need --gaze");
   demand(lies_in(settings.viewing_distance, 0.5, 20),
          "--viewing-distance is in picture heights, from 0.5 to 20");
 }

@@ -16,4 +16,6 @@ function(fovea_test name)
 endfunction()
 
 fovea_test(predictor_tests
+  predictor/gaze/recording_test.cpp
   predictor/model_file_test.cpp)
+target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)

@@ -11,6 +11,10 @@ void add_gaze_flags(Command& command, PredictorSettings& settings) {
               "The video's place on the eye tracker's screen, in pixels")
       .placeholder("WxH+X+Y");
   command
+      .option("--gaze-screen", settings.alignment.screen,
+              "That screen's size in pixels, where the gaze file does not state it")
+      .placeholder("WxH");
+  command
       .option("--gaze-start", settings.alignment.start_ms,
               "The tracker's time at the first frame: one for all files, or one for each")
       .placeholder("MS")

@@ -1,0 +1,5 @@
+foreach(name gaze_fuzzer model_fuzzer)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE fovea_predictor ZLIB::ZLIB)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
