@@ -16,6 +16,7 @@ add_library(fovea_codec STATIC
   thread_budget.cpp
   video_files.cpp
   video_reader.cpp
+  video_size.cpp
   video_writer.cpp)
 target_link_libraries(fovea_codec
   PUBLIC fovea_predictor PkgConfig::libav

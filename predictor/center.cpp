@@ -11,16 +11,6 @@ constexpr int kPriorGridSide = 54;
 constexpr double kPriorRow = 0.43;
 constexpr double kPriorSigma = 0.19;
 
-std::vector<float> bell_curve(int cells, double center, double sigma) {
-  std::vector<float> curve(cells);
-  for (int i = 0; i < cells; ++i) {
-    const double distance = (i + 0.5 - center) / sigma;
-    // The cut-off keeps products of two tails from being denormal, which is slow.
-    curve[i] = std::abs(distance) < 8 ? std::exp(-0.5 * distance * distance) : 0;
-  }
-  return curve;
-}
-
 class FixedPredictor : public Predictor {
  public:
   explicit FixedPredictor(GazeMap map) : map_(std::move(map)) {}
@@ -31,6 +21,16 @@ class FixedPredictor : public Predictor {
 };
 
 }  // namespace
+
+std::vector<float> bell_curve(int cells, double center, double sigma) {
+  std::vector<float> curve(cells);
+  for (int i = 0; i < cells; ++i) {
+    const double distance = (i + 0.5 - center) / sigma;
+    // The cut-off keeps products of two tails from being denormal, which is slow.
+    curve[i] = std::abs(distance) < 8 ? std::exp(-0.5 * distance * distance) : 0;
+  }
+  return curve;
+}
 
 void add_gaussian(GazeMap& map, cv::Point2d center, cv::Size2d sigma) {
   const std::vector<float> across = bell_curve(map.cols, center.x, sigma.width);

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "predictor/predictor.h"
 
 namespace fovea {
+
+/// A Gaussian of height 1 at the middle of each cell of one axis. All is in cells.
+std::vector<float> bell_curve(int cells, double center, double sigma);
 
 /// Adds a Gaussian of height 1. Both arguments are in cells, from the map's top left corner.
 void add_gaussian(GazeMap& map, cv::Point2d center, cv::Size2d sigma);

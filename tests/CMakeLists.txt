@@ -19,3 +19,7 @@ fovea_test(predictor_tests
   predictor/gaze/recording_test.cpp
   predictor/model_file_test.cpp)
 target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
+
+fovea_test(measuring_tests
+  tools/measure_test.cpp
+  tools/quality_test.cpp)

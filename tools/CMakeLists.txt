@@ -2,6 +2,11 @@ add_library(fovea_tools STATIC
   cli/console.cpp
   corpus.cpp
   heat_map.cpp
+  quality/bd_rate.cpp
+  quality/frame_errors.cpp
+  quality/measurement.cpp
+  quality/pairing.cpp
+  quality/scorer.cpp
   statistics.cpp
   table.cpp)
 target_include_directories(fovea_tools SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
@@ -10,6 +15,7 @@ target_link_libraries(fovea_tools PUBLIC fovea_codec nlohmann_json::nlohmann_jso
 add_executable(fovea_program
   cli/command.cpp
   cli/main.cpp
+  cli/measure.cpp
   cli/predict.cpp
   cli/predictor_flags.cpp
   cli/train.cpp)

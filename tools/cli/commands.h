@@ -4,6 +4,7 @@
 
 namespace fovea {
 
+void add_measure_command(CLI::App& program);
 void add_predict_command(CLI::App& program);
 void add_train_command(CLI::App& program);
 

@@ -23,6 +23,7 @@ int run_program(int argc, char** argv) {
   program.require_subcommand(0, 1);
   fovea::add_predict_command(program);
   fovea::add_train_command(program);
+  fovea::add_measure_command(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
