@@ -1,5 +1,8 @@
 #include "codec/video_size.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "codec/input/demuxer.h"
 
 extern "C" {
@@ -21,21 +24,28 @@ PacketPtr next_video_packet(Demuxer& demuxer) {
 
 VideoSize video_size(const std::filesystem::path& path) {
   Demuxer demuxer(path);
-  VideoSize size;
-  while (const PacketPtr packet = next_video_packet(demuxer)) {
-    // An edit list may keep frames that are decoded but never shown.
-    if ((packet->flags & AV_PKT_FLAG_DISCARD) == 0) ++size.packets;
-    size.bytes += packet->size;
+  const std::int64_t stated = demuxer.video().duration;
+  if (std::string_view(demuxer.format().iformat->name) == "yuv4mpegpipe" && stated > 0) {
+    const PacketPtr first = next_video_packet(demuxer);
+    return {stated, first ? stated * first->size : 0};
   }
+  VideoSize size;
+  double first = HUGE_VAL;
+  double last = -HUGE_VAL;
+  double sum = 0;
+  while (const PacketPtr packet = next_video_packet(demuxer)) {
+    size.bytes += packet->size;
+    // An edit list may keep frames that are decoded but never shown.
+    if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
+    const std::int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    const double time = stamp != AV_NOPTS_VALUE ? stamp : size.packets;
+    first = std::min(first, time);
+    last = std::max(last, time);
+    sum += time;
+    ++size.packets;
+  }
+  if (last > first) size.mean_place = (sum / size.packets - first) / (last - first);
   return size;
-}
-
-std::int64_t count_video_frames(const std::filesystem::path& path) {
-  // Y4M is large, and its length in frames follows from its size.
-  const Demuxer demuxer(path);
-  const bool uniform = std::string_view(demuxer.format().iformat->name) == "yuv4mpegpipe";
-  return uniform && demuxer.video().duration > 0 ? demuxer.video().duration
-                                                 : video_size(path).packets;
 }
 
 std::int64_t hevc_bytes_without_sei(const std::filesystem::path& path) {

@@ -88,6 +88,10 @@ TEST_F(Measure, PairsAVariableRateWithItsCopyAtAConstantOne) {
       measured(variable, copy("thinned.mkv", "-vf fps=12 -c:v ffv1", variable));
   EXPECT_EQ(thinned["psnr_y"], 100);
   EXPECT_THAT(thinned["notes"].dump(), HasSubstr("paired by time"));
+  // At the mean rate there are as many frames as before, but not the same ones.
+  const std::string resampled = copy("resampled.mkv", "-vf fps=15 -c:v ffv1", variable);
+  ASSERT_EQ(measured(resampled, resampled)["frames"], 15);
+  EXPECT_EQ(measured(variable, resampled)["psnr_y"], 100);
 }
 
 TEST_F(Measure, RefusesWhatCannotBePaired) {

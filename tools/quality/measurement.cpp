@@ -1,5 +1,6 @@
 #include "tools/quality/measurement.h"
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <utility>
@@ -9,6 +10,48 @@
 
 namespace fovea {
 namespace {
+
+/// One plane of each frame in a common form: the area that both have, in the deeper bit depth and
+/// the coded frame's range.
+struct PlanePair {
+  PlanePair(const Frame& source_frame, const Frame& coded_frame, int plane);
+
+  cv::Mat source;
+  cv::Mat coded;
+  int depth;
+};
+
+PlanePair::PlanePair(const Frame& source_frame, const Frame& coded_frame, int plane)
+    : source(source_frame.plane(plane)),
+      coded(coded_frame.plane(plane)),
+      depth(std::max(source_frame.bit_depth(), coded_frame.bit_depth())) {
+  const cv::Rect area(0, 0, std::min(source.cols, coded.cols), std::min(source.rows, coded.rows));
+  const auto convert = [&](cv::Mat& samples, int from_depth, double gain, double offset) {
+    samples = samples(area);
+    if (from_depth == depth && gain == 1) return;
+    cv::Mat converted;
+    samples.convertTo(converted, depth > 8 ? CV_16U : CV_8U, gain * (1 << (depth - from_depth)),
+                      offset * (1 << (depth - 8)));
+    samples = converted;
+  };
+  // From full range to limited, on the scale of 8 bits (ITU-T H.273).
+  const double gain = plane == 0 ? 219.0 / 255 : 224.0 / 255;
+  const double offset = plane == 0 ? 16 : 128 * (1 - gain);
+  const bool from_full = is_full_range(*source_frame.av);
+  if (from_full == is_full_range(*coded_frame.av)) {
+    convert(source, source_frame.bit_depth(), 1, 0);
+  } else {
+    convert(source, source_frame.bit_depth(), from_full ? gain : 1 / gain,
+            from_full ? offset : -offset / gain);
+  }
+  convert(coded, coded_frame.bit_depth(), 1, 0);
+}
+
+bool have_like_chroma(const Frame& source, const Frame& coded) {
+  if (source.plane_count() < 3 || coded.plane_count() < 3) return false;
+  const cv::Size difference = source.plane(1).size() - coded.plane(1).size();
+  return std::abs(difference.width) <= 1 && std::abs(difference.height) <= 1;
+}
 
 FrameErrors compare_frames(const Frame& source, const Frame& coded) {
   const PlanePair luma(source, coded, 0);
@@ -64,10 +107,10 @@ Measurement measure_pair(VideoPair& pair, const ScoreSettings& settings, const A
   pair.play([&](const Frame& source, const Frame* coded) {
     waiting.push_back({source, std::nullopt});
     if (coded != nullptr) waiting.back().errors = compare_frames(source, *coded);
-    result.duration = source.time + source.duration;
     score(attention.predicted ? attention.predicted(&source) : std::vector<GazeMap>(1));
   });
   if (attention.predicted) score(attention.predicted(nullptr));
+  result.duration = pair.coded_duration();
   result.scores = scorer.summary();
   return result;
 }

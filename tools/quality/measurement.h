@@ -23,7 +23,7 @@ struct Measurement {
   Scores scores;
   std::int64_t frames = 0;          ///< That were paired and scored.
   std::int64_t watched_frames = 0;  ///< Those of them with recorded gaze.
-  double duration = 0;              ///< Of the source, in seconds.
+  double duration = 0;              ///< Of the encode, in seconds.
 };
 
 using FrameScoreVisitor = std::function<void(const FrameTime&, const FrameScores&)>;

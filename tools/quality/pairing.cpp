@@ -7,6 +7,7 @@
 
 #include "codec/video_size.h"
 #include "fovea/shared/fail.h"
+#include "tools/cli/console.h"
 
 namespace fovea {
 namespace {
@@ -20,7 +21,14 @@ constexpr double kLargestRetiming = 1.6;
 constexpr std::size_t kMostHeldFrames = 16;
 /// In seconds. ffmpeg repeats the first frame for as long as the sound began before it.
 constexpr double kLargestLeadIn = 0.12;
+/// In frames: a mean shift in time that the rounding of timestamps cannot explain.
+constexpr double kLeastRetiming = 0.05;
 constexpr int kProbedRows = 32;
+
+class Unpaired : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A few rows of the frame, on the scale of 8 bits in limited range: enough to tell pictures apart.
 cv::Mat1f probe_rows(const Frame& frame, cv::Size area) {
@@ -121,13 +129,6 @@ class CodedWindow {
   double end_ = 0;
 };
 
-ReaderOptions reading_with(int threads, bool deinterlace = false) {
-  ReaderOptions options;
-  options.threads = threads;
-  options.deinterlace = deinterlace;
-  return options;
-}
-
 }  // namespace
 
 void require_rereadable(const std::filesystem::path& video) {
@@ -138,43 +139,80 @@ void require_rereadable(const std::filesystem::path& video) {
   }
 }
 
-VideoPair::VideoPair(const std::filesystem::path& source, const std::filesystem::path& coded,
-                     int threads)
-    : names_(fmt::format("{} with {}", source.string(), coded.string())),
-      source_(std::in_place, source, reading_with(threads)),
-      coded_(coded, reading_with(threads)) {
-  const VideoFormat& other = coded_.format();
+VideoPair::VideoPair(std::filesystem::path source, std::filesystem::path coded, int threads)
+    : source_path_(std::move(source)), coded_path_(std::move(coded)) {
+  source_options_.threads = threads;
+  rewind();
+  const VideoFormat& other = coded_->format();
   // An encoder may add or drop a row to make an odd side even.
   if (std::abs(format().width - other.width) > 1 || std::abs(format().height - other.height) > 1) {
     refuse(fmt::format("their pictures are {}x{} and {}x{}", format().width, format().height,
                        other.width, other.height));
   }
-  const VideoSize size = video_size(coded);
-  coded_bytes_ = size.bytes;
-  const std::int64_t frames = count_video_frames(source);
-  same_count_ = frames == size.packets;
-  if (size.packets == 2 * frames) {  // Perhaps a frame for each field.
-    source_.emplace(source, reading_with(threads, true));
-    notes_ = source_->notes();
+  const VideoSize source_size = video_size(source_path_);
+  const VideoSize coded_size = video_size(coded_path_);
+  coded_bytes_ = coded_size.bytes;
+  by_time_ = coded_size.packets != source_size.packets;
+  if (coded_size.packets == 2 * source_size.packets) {  // Perhaps a frame for each field.
+    source_options_.deinterlace = true;
+    rewind();
+    by_time_ = format().fps < 0.9 * coded_->format().fps;
   }
+  const double retiming =
+      std::abs(source_size.mean_place - coded_size.mean_place) * source_size.packets;
+  retimed_ = !by_time_ && retiming > kLeastRetiming;
+}
+
+void VideoPair::rewind() {
+  source_.emplace(source_path_, source_options_);
+  ReaderOptions options;
+  options.threads = source_options_.threads;
+  coded_.emplace(coded_path_, options);
+  notes_.clear();
+  if (source_options_.deinterlace) notes_ = source_->notes();
 }
 
 void VideoPair::refuse(const std::string& cause) const {
-  fail("cannot pair {}: {}", names_, cause);
+  fail<Unpaired>("cannot pair {} with {}: {}", source_path_.string(), coded_path_.string(), cause);
+}
+
+double VideoPair::rehearse(bool by_time) {
+  const cv::Size area = shared_area(format(), coded_->format());
+  double sum = 0;
+  std::int64_t pairs = 0;
+  const Visitor add = [&](const Frame& source, const Frame* coded) {
+    stop_if_signalled();
+    if (coded == nullptr) return;
+    sum += probe_distance(probe_rows(source, area), probe_rows(*coded, area));
+    ++pairs;
+  };
+  try {
+    by_time ? play_by_time(add) : play_in_order(add);
+  } catch (const Unpaired&) {
+    sum = HUGE_VAL;
+  }
+  rewind();
+  return sum / pairs;
 }
 
 void VideoPair::play(const Visitor& visit) {
-  same_count_ ? play_in_order(visit) : play_by_time(visit);
+  // With as many frames at other times, the encoder either stamped the same pictures anew or, as
+  // ffmpeg does, dropped and repeated some to reach the mean rate. Only the pictures can tell.
+  if (retimed_) {
+    const double in_order = rehearse(false);
+    by_time_ = rehearse(true) < in_order / 2;
+  }
+  by_time_ ? play_by_time(visit) : play_in_order(visit);
 }
 
 void VideoPair::play_in_order(const Visitor& visit) {
-  const cv::Size area = shared_area(format(), coded_.format());
+  const cv::Size area = shared_area(format(), coded_->format());
   cv::Mat1f last_source;
   cv::Mat1f last_coded;
   int slipped = 0;
   for (std::int64_t count = 0;; ++count) {
     const std::optional<Frame> source = source_->next();
-    const std::optional<Frame> coded = coded_.next();
+    const std::optional<Frame> coded = coded_->next();
     if (!source && !coded) return;
     if (!source || !coded) {
       refuse(fmt::format("the {} ends after {} frames and the other goes on",
@@ -193,6 +231,7 @@ void VideoPair::play_in_order(const Visitor& visit) {
                            count));
       }
     }
+    coded_duration_ = coded->time + coded->duration;
     last_source = source_probe;
     last_coded = coded_probe;
     visit(*source, &*coded);
@@ -200,7 +239,7 @@ void VideoPair::play_in_order(const Visitor& visit) {
 }
 
 void VideoPair::play_by_time(const Visitor& visit) {
-  CodedWindow window(coded_, shared_area(format(), coded_.format()));
+  CodedWindow window(*coded_, shared_area(format(), coded_->format()));
   // Frames are held back, since a later one may turn out to be the origin of their match.
   std::deque<std::pair<Frame, std::shared_ptr<ProbedFrame>>> held;
   std::int64_t frames = 0;
@@ -229,8 +268,9 @@ void VideoPair::play_by_time(const Visitor& visit) {
   }
   while (!held.empty()) pass_on();
   window.finish();
+  coded_duration_ = window.end();
 
-  const double slack = 2 * std::max(kLargestRetiming / coded_.format().fps, kLargestLeadIn);
+  const double slack = 2 * std::max(kLargestRetiming / coded_->format().fps, kLargestLeadIn);
   if (window.end() > end + slack || (!variable_rate && window.count() < frames)) {
     refuse(fmt::format("the source has {} frames ({:.2f} s) and the encode {} ({:.2f} s)", frames,
                        end, window.count(), window.end()));
@@ -243,38 +283,6 @@ void VideoPair::play_by_time(const Visitor& visit) {
       fmt::format("the frames were paired by time: {} of the source's {} are in the encode, which "
                   "has {}; the rest are not measured",
                   paired, frames, window.count()));
-}
-
-PlanePair::PlanePair(const Frame& source_frame, const Frame& coded_frame, int plane)
-    : source(source_frame.plane(plane)),
-      coded(coded_frame.plane(plane)),
-      depth(std::max(source_frame.bit_depth(), coded_frame.bit_depth())) {
-  const cv::Rect area(0, 0, std::min(source.cols, coded.cols), std::min(source.rows, coded.rows));
-  const auto convert = [&](cv::Mat& samples, int from_depth, double gain, double offset) {
-    samples = samples(area);
-    if (from_depth == depth && gain == 1) return;
-    cv::Mat converted;
-    samples.convertTo(converted, depth > 8 ? CV_16U : CV_8U, gain * (1 << (depth - from_depth)),
-                      offset * (1 << (depth - 8)));
-    samples = converted;
-  };
-  // From full range to limited, on the scale of 8 bits (ITU-T H.273).
-  const double gain = plane == 0 ? 219.0 / 255 : 224.0 / 255;
-  const double offset = plane == 0 ? 16 : 128 * (1 - gain);
-  const bool from_full = is_full_range(*source_frame.av);
-  if (from_full == is_full_range(*coded_frame.av)) {
-    convert(source, source_frame.bit_depth(), 1, 0);
-  } else {
-    convert(source, source_frame.bit_depth(), from_full ? gain : 1 / gain,
-            from_full ? offset : -offset / gain);
-  }
-  convert(coded, coded_frame.bit_depth(), 1, 0);
-}
-
-bool have_like_chroma(const Frame& source, const Frame& coded) {
-  if (source.plane_count() < 3 || coded.plane_count() < 3) return false;
-  const cv::Size difference = source.plane(1).size() - coded.plane(1).size();
-  return std::abs(difference.width) <= 1 && std::abs(difference.height) <= 1;
 }
 
 }  // namespace fovea

@@ -19,7 +19,7 @@ class VideoPair {
   using Visitor = std::function<void(const Frame& source, const Frame* coded)>;
 
   /// Throws if the pictures differ in size.
-  VideoPair(const std::filesystem::path& source, const std::filesystem::path& coded, int threads);
+  VideoPair(std::filesystem::path source, std::filesystem::path coded, int threads);
 
   [[nodiscard]] const VideoFormat& format() const { return source_->format(); }
   [[nodiscard]] std::int64_t coded_bytes() const { return coded_bytes_; }
@@ -27,33 +27,29 @@ class VideoPair {
   /// Visits every source frame in order. Throws if the two do not hold the same pictures.
   void play(const Visitor& visit);
 
+  /// After `play`: in seconds, which may differ from the source's.
+  [[nodiscard]] double coded_duration() const { return coded_duration_; }
   /// After `play`: what had to be done to pair them, a line each.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
+  void rewind();
+  /// How unlike the pictures are if paired that way; infinite if they cannot be.
+  double rehearse(bool by_time);
   void play_in_order(const Visitor& visit);
   void play_by_time(const Visitor& visit);
   [[noreturn]] void refuse(const std::string& cause) const;
 
-  std::string names_;
+  std::filesystem::path source_path_;
+  std::filesystem::path coded_path_;
+  ReaderOptions source_options_;
   std::optional<VideoReader> source_;
-  VideoReader coded_;
+  std::optional<VideoReader> coded_;
   std::int64_t coded_bytes_ = 0;
-  bool same_count_ = true;
+  double coded_duration_ = 0;
+  bool by_time_ = false;
+  bool retimed_ = false;
   std::vector<std::string> notes_;
 };
-
-/// One plane of each frame in a common form: the area that both have, in the deeper bit depth and
-/// the coded frame's range.
-struct PlanePair {
-  PlanePair(const Frame& source_frame, const Frame& coded_frame, int plane);
-
-  cv::Mat source;
-  cv::Mat coded;
-  int depth;
-};
-
-/// Whether both frames have chroma, sampled alike.
-bool have_like_chroma(const Frame& source, const Frame& coded);
 
 }  // namespace fovea
