@@ -1,17 +1,35 @@
 add_library(fovea_codec STATIC
   av.cpp
+  encode.cpp
   file_handle.cpp
   filter_graph.cpp
   gaze_stage.cpp
+  hevc/hevc_encoder.cpp
+  hevc/nal.cpp
+  hevc/video_track.cpp
+  hevc/x265_parameters.cpp
   input/conformer.cpp
   input/decoder.cpp
   input/demuxer.cpp
   input/error_log.cpp
   input/timeline.cpp
+  job/assembler.cpp
+  job/job.cpp
+  job/piece_encoder.cpp
+  job/piece_file.cpp
+  job/plan_folder.cpp
+  job/planner.cpp
+  job/work_folder.cpp
   map_video.cpp
+  output/audio_converter.cpp
+  output/container.cpp
+  output/metadata.cpp
+  output/muxer.cpp
   output/output_format.cpp
+  output/subtitle_converter.cpp
   pending_file.cpp
   picture_reader.cpp
+  pipeline.cpp
   settings_check.cpp
   thread_budget.cpp
   video_files.cpp
@@ -19,5 +37,5 @@ add_library(fovea_codec STATIC
   video_size.cpp
   video_writer.cpp)
 target_link_libraries(fovea_codec
-  PUBLIC fovea_predictor PkgConfig::libav
-  PRIVATE PkgConfig::x265 ZLIB::ZLIB nlohmann_json::nlohmann_json)
+  PUBLIC fovea_predictor fovea_rate_control PkgConfig::libav PkgConfig::x265
+  PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -33,11 +33,20 @@ FramePtr make_frame(int width, int height, int pixel_format) {
   return frame;
 }
 
+FramePtr copy_properties(const AVFrame& frame) {
+  FramePtr copy = make_frame();
+  check(av_frame_copy_props(copy.get(), &frame), "cannot copy a frame");
+  copy->width = frame.width;
+  copy->height = frame.height;
+  copy->format = frame.format;
+  return copy;
+}
+
 PacketPtr make_packet() {
   return PacketPtr(allocated(av_packet_alloc()));
 }
 
-PacketPtr make_packet(std::span<const std::uint8_t> bytes) {
+PacketPtr make_packet(std::string_view bytes) {
   PacketPtr packet = make_packet();
   check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot allocate a packet");
   std::ranges::copy(bytes, packet->data);
@@ -59,6 +68,14 @@ IoPtr open_io(const std::filesystem::path& path, int flags) {
   check(avio_open(&io, url.c_str(), flags),
         fmt::format("cannot {} {}", flags == AVIO_FLAG_READ ? "read" : "write", path.string()));
   return IoPtr(io);
+}
+
+void set_extra_data(AVCodecParameters& codec, std::string_view bytes) {
+  av_freep(&codec.extradata);
+  codec.extradata = static_cast<std::uint8_t*>(
+      allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
+  codec.extradata_size = static_cast<int>(bytes.size());
+  std::ranges::copy(bytes, codec.extradata);
 }
 
 std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type) {
@@ -86,6 +103,16 @@ void add_side_data(AVStream& stream, AVPacketSideDataType type,
   std::uint8_t* data = allocated(av_stream_new_side_data(&stream, type, bytes.size()));
 #endif
   std::ranges::copy(bytes, data);
+}
+
+void relabel_channels(AVFrame& frame, const AVChannelLayout& layout) {
+  check(av_channel_layout_copy(&frame.ch_layout, &layout), "cannot copy a channel layout");
+#if !FOVEA_FFMPEG_7
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  frame.channel_layout = layout.u.mask;
+#pragma GCC diagnostic pop
+#endif
 }
 
 std::int64_t stated_duration(const AVFrame& frame) {

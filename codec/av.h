@@ -47,8 +47,10 @@ T* allocated(T* object) {
 
 FramePtr make_frame();
 FramePtr make_frame(int width, int height, int pixel_format);
+/// A frame like this one in all but that it holds no pixels.
+FramePtr copy_properties(const AVFrame& frame);
 PacketPtr make_packet();
-PacketPtr make_packet(std::span<const std::uint8_t> bytes);
+PacketPtr make_packet(std::string_view bytes);
 
 class Dictionary {
  public:
@@ -77,10 +79,23 @@ inline std::span<AVStream*> streams_of(const AVFormatContext& format) {
   return {format.streams, format.nb_streams};
 }
 
+inline std::string_view extra_data(const AVCodecParameters& codec) {
+  return {reinterpret_cast<const char*>(codec.extradata),
+          static_cast<std::size_t>(codec.extradata_size)};
+}
+void set_extra_data(AVCodecParameters& codec, std::string_view bytes);
+
+inline std::string_view bytes_of(const AVPacket& packet) {
+  return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
+}
+
 /// Empty if the stream has none of that type.
 std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type);
 void add_side_data(AVStream& stream, AVPacketSideDataType type,
                    std::span<const std::uint8_t> bytes);
+
+/// Names the channels anew, and leaves their samples as they are.
+void relabel_channels(AVFrame& frame, const AVChannelLayout& layout);
 
 std::int64_t stated_duration(const AVFrame& frame);
 bool is_interlaced(const AVFrame& frame);

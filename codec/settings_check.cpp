@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "codec/hevc/x265_parameters.h"
 #include "codec/input/conformer.h"
+#include "codec/output/container.h"
+#include "codec/video_files.h"
 #include "fovea/shared/fail.h"
 #include "predictor/catalog.h"
 
@@ -15,6 +18,12 @@ void demand(bool condition, std::string_view message) {
   if (!condition) fail<UsageError>("{}", message);
 }
 
+void demand_one_of(const std::vector<std::string>& names, std::string_view kind,
+                   const std::string& name) {
+  demand(std::ranges::count(names, name) > 0,
+         fmt::format("no {} is called '{}'; choose from {}", kind, name, fmt::join(names, ", ")));
+}
+
 /// False for NaN.
 bool lies_in(double value, double low, double high) {
   return value >= low && value <= high;
@@ -23,10 +32,7 @@ bool lies_in(double value, double low, double high) {
 }  // namespace
 
 void check_settings(const PredictorSettings& settings) {
-  const std::vector<std::string> names = predictor_names();
-  demand(settings.name.empty() || std::ranges::count(names, settings.name) > 0,
-         fmt::format("no predictor is called '{}'; choose from {}", settings.name,
-                     fmt::join(names, ", ")));
+  if (!settings.name.empty()) demand_one_of(predictor_names(), "predictor", settings.name);
   const bool predicted = !settings.name.empty() || !settings.model.empty();
   demand(int{predicted} + int{!settings.gaze.empty()} + int{!settings.map.empty()} <= 1,
          "choose one source of gaze: --predictor or --model, --gaze, or --map");
@@ -59,7 +65,27 @@ void check_settings(const EncodeSettings& settings) {
       settings.pixel_format.empty() ||
           is_hevc_format(av_get_pix_fmt(settings.pixel_format.c_str())),
       "--pix-fmt must be gray, yuv420p, yuv422p or yuv444p, or one of them with 10 or 12 after it");
+  demand_one_of(preset_names(), "preset", settings.preset);
+  if (!settings.tune.empty()) demand_one_of(tune_names(), "tune", settings.tune);
+  if (!settings.container.empty()) demand_one_of(container_names(), "format", settings.container);
   demand(lies_in(settings.threads, 0, 1024), "--threads must be from 0 to 1024");
+}
+
+void check_batch_settings(const EncodeSettings& settings,
+                          const std::vector<std::filesystem::path>& inputs,
+                          const std::filesystem::path& output_folder) {
+  check_settings(settings);
+  demand(!output_folder.empty() && !is_pipe(output_folder) &&
+             (!has_video_extension(output_folder) || std::filesystem::is_directory(output_folder)),
+         "a folder or several inputs need -o with a folder");
+  demand(std::ranges::none_of(inputs, is_pipe), "standard input cannot be one of several inputs");
+  demand(settings.predictor.gaze.empty() && settings.predictor.map.empty(),
+         "--gaze and --map belong to one video, and need -o with a file's name");
+}
+
+void check_split_settings(const EncodeSettings& settings, double piece_seconds) {
+  demand(lies_in(piece_seconds, 1, 1e6), "--piece-length is in seconds, from 1 up");
+  demand(!needs_one_run(settings), "these --x265-params need the video in one run, not in pieces");
 }
 
 std::vector<std::filesystem::path> files_read(const std::filesystem::path& input,

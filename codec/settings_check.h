@@ -10,6 +10,10 @@ namespace fovea {
 /// Each throws UsageError for settings that are out of range or contradict each other.
 void check_settings(const PredictorSettings& settings);
 void check_settings(const EncodeSettings& settings);
+void check_batch_settings(const EncodeSettings& settings,
+                          const std::vector<std::filesystem::path>& inputs,
+                          const std::filesystem::path& output_folder);
+void check_split_settings(const EncodeSettings& settings, double piece_seconds);
 
 /// Every file that a job reads, and so must never replace.
 std::vector<std::filesystem::path> files_read(const std::filesystem::path& input,

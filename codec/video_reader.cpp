@@ -76,11 +76,7 @@ VideoReader::VideoReader(const std::filesystem::path& path, const ReaderOptions&
   timeline_.emplace(last_ticks_);
   first->pts = timeline_->place(stamp_of(*first), {});
 
-  first_ = make_frame();
-  check(av_frame_copy_props(first_.get(), first.get()), "cannot copy a frame");
-  first_->width = first->width;
-  first_->height = first->height;
-  first_->format = first->format;
+  first_ = copy_properties(*first);
 
   const AVRational pixel = first->sample_aspect_ratio;
   const double seconds = stated_seconds(demuxer_);

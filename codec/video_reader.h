@@ -45,6 +45,7 @@ class VideoReader {
   [[nodiscard]] AVRational time_base() const { return time_base_; }
   [[nodiscard]] AVRational frame_rate() const { return frame_rate_; }
   [[nodiscard]] Demuxer& demuxer() { return demuxer_; }
+  [[nodiscard]] bool deinterlaces() const { return conformer_.deinterlaces(); }
   /// What was changed on the way so far, a line each.
   [[nodiscard]] std::vector<std::string> notes() const;
 

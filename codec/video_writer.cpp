@@ -34,7 +34,7 @@ std::string encode_still(const cv::Mat& image, const WriterSettings& settings) {
   std::string bytes;
   for (const AVFrame* next : {frame.get(), static_cast<AVFrame*>(nullptr)}) {
     for (const PacketPtr& packet : encode_frame(*encoder, next)) {
-      bytes.append(packet->data, packet->data + packet->size);
+      bytes += bytes_of(*packet);
     }
   }
   return bytes;

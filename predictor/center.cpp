@@ -10,6 +10,8 @@ constexpr int kPriorGridSide = 54;
 // As shares of the picture's height or width.
 constexpr double kPriorRow = 0.43;
 constexpr double kPriorSigma = 0.19;
+/// In any one video, gaze strays from the average of all more often than a Gaussian's tails allow.
+constexpr double kEvenShare = 0.18;
 
 class FixedPredictor : public Predictor {
  public:
@@ -50,8 +52,9 @@ GazeMap center_prior(cv::Size grid) {
 }
 
 std::unique_ptr<Predictor> make_center_predictor(const PredictorContext& context) {
-  return std::make_unique<FixedPredictor>(
-      center_prior(grid_size(context.format.aspect, kPriorGridSide)));
+  const GazeMap prior =
+      with_unit_mean(center_prior(grid_size(context.format.aspect, kPriorGridSide)));
+  return std::make_unique<FixedPredictor>(GazeMap((1 - kEvenShare) * prior + kEvenShare));
 }
 
 std::unique_ptr<Predictor> make_flat_predictor(const PredictorContext& context) {

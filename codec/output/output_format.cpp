@@ -34,6 +34,7 @@ void OutputFormat::write(PacketPtr packet, const AVStream& stream, AVRational ti
 
 void OutputFormat::finish() {
   check(av_write_trailer(context_.get()), failure_);
+  bytes_ = io_->seekable != 0 ? avio_size(io_.get()) : avio_tell(io_.get());
   context_->pb = nullptr;
   check(avio_close(io_.release()), failure_);
 }

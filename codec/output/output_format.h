@@ -23,6 +23,8 @@ class OutputFormat {
   /// The packet's times are in `time_base`.
   void write(PacketPtr packet, const AVStream& stream, AVRational time_base);
   void finish();
+  /// The size of the finished output.
+  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
  private:
   struct FreeContext {
@@ -30,6 +32,7 @@ class OutputFormat {
   };
 
   std::string failure_;
+  std::int64_t bytes_ = 0;
   IoPtr io_;
   std::unique_ptr<AVFormatContext, FreeContext> context_;
 };

@@ -50,7 +50,8 @@ struct EncodeSettings {
   std::string pixel_format;  ///< As in ffmpeg's -pix_fmt. Empty: the closest to the input's.
   std::string container;     ///< "mp4", "mov", "mkv" or "hevc". Empty: by the output's name.
 
-  int threads = 0;  ///< 0: one per core.
+  int threads = 0;       ///< 0: one per core.
+  bool salvage = false;  ///< Encode what can be read of a damaged input, instead of failing.
   bool overwrite = false;
 };
 

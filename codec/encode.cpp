@@ -1,0 +1,105 @@
+#include "fovea/encode.h"
+
+#include <algorithm>
+
+#include "codec/job/assembler.h"
+#include "codec/job/planner.h"
+#include "codec/job/work_folder.h"
+#include "codec/settings_check.h"
+#include "fovea/shared/fail.h"
+
+namespace fovea {
+namespace {
+
+/// A job that fails with less video than this done leaves no work folder behind.
+constexpr double kSecondsWorthKeeping = 10;
+
+/// A pipe can be read only once, so its other streams are written as they come.
+EncodeResult encode_stream(const std::filesystem::path& input, const std::filesystem::path& output,
+                           const EncodeSettings& settings, const ProgressCallback& on_progress) {
+  if (output.empty()) fail<UsageError>("name the output with -o when the input is a pipe");
+  if (takes_two_passes(settings)) fail<UsageError>("--size and --two-pass need files, not pipes");
+  const Container container = container_for(output, settings);
+  std::optional<PendingFile> file;
+  if (!is_pipe(output))
+    file.emplace(output, settings.overwrite, files_read(input, settings.predictor));
+  ReaderOptions options = reader_options_for(settings);
+  options.keep_other_packets = true;
+  Source source(input, options);
+
+  Muxer muxer(source.reader.demuxer(), source.track,
+              {container, file ? file->path() : output, output});
+  HevcEncoder encoder(source.track, settings, {settings.bitrate}, muxer);
+  const double length = source.reader.format().duration;
+  Progress progress;
+  run_pipeline(source.reader, source.track, settings, {}, false, encoder, [&](Frame& frame) {
+    for (PacketPtr& packet : frame.other_packets) muxer.write_other(std::move(packet));
+    progress = {progress.frames + 1, muxer.video_bytes(), length > 0 ? frame.time / length : 0};
+    if (on_progress) on_progress(progress);
+  });
+  EncodeResult result = finish_output(muxer, output, source.notes());
+  if (file) file->commit();
+  return result;
+}
+
+/// A job of one piece, in a work folder that outlasts an interruption.
+EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::path output,
+                         const EncodeSettings& settings, const ProgressCallback& on_progress) {
+  if (!output.empty()) container_for(output, settings);  // Wrong usage comes before all else.
+  auto source = std::make_unique<Source>(input, reader_options_for(settings));
+  if (output.empty()) {
+    const std::string name = settings.container.empty()
+                                 ? container_name(best_container(source->reader.demuxer()))
+                                 : settings.container;
+    output = std::filesystem::path(input).replace_extension(".fovea." + name);
+  }
+  const std::vector<std::filesystem::path> inputs = files_read(input, settings.predictor);
+  check_target(output, settings.overwrite, inputs);
+  const X265Parameters usable(source->track, settings, {});  // Before earlier work is dropped.
+  Job job{.input = input, .settings = settings, .identity = identify(input, settings)};
+
+  WorkFolder work(output);
+  PendingFile file(output, settings.overwrite, inputs, work.path() / "output");
+  PieceWriter piece(work.path() / "piece", piece_identity(job, 0));
+  if (needs_one_run(settings)) piece.rewind();
+  const std::int64_t resumed_frames = piece.state().frames;
+  const double tick = av_q2d(source->track.time_base);
+  Progress latest;
+  const auto report = [&](const Progress& progress) {
+    work.keep((piece.state().end_pts - piece.state().first_pts) * tick >= kSecondsWorthKeeping);
+    latest = progress;
+    if (on_progress) on_progress(progress);
+  };
+
+  report(latest);
+  if (!piece.state().whole) {
+    if (resumed_frames > 0 || settings.bitrate > 0 || settings.size > 0) {
+      plan_job(job, source->reader, source->track, container_for(output, settings), 0,
+               work.path() / "scratch", [&](double /*fraction*/) { report(latest); });
+    }
+    encode_piece(job, 0, source, piece, work.path() / "statistics", report);
+  }
+  EncodeResult result =
+      assemble(job, *source, {work.path() / "piece"}, file, [&] { report(latest); });
+  work.keep(false);
+  result.resumed_frames = resumed_frames;
+  if (piece.dropped_other_work()) {
+    result.notes.emplace_back(
+        "an unfinished encode had another input or settings, and was not used");
+  }
+  return result;
+}
+
+}  // namespace
+
+EncodeResult encode(const std::filesystem::path& input, const std::filesystem::path& output,
+                    const EncodeSettings& settings, const ProgressCallback& on_progress) {
+  check_settings(settings);
+  std::error_code ignored;
+  const bool streaming =
+      is_pipe(input) || is_pipe(output) || std::filesystem::is_other(input, ignored);
+  return streaming ? encode_stream(input, output, settings, on_progress)
+                   : encode_file(input, output, settings, on_progress);
+}
+
+}  // namespace fovea

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "codec/hevc/x265_parameters.h"
+#include "rate_control/rate_control.h"
+
+namespace fovea {
+
+/// One frame as HEVC, in Annex B form. Times are in the track's time base.
+struct CodedFrame {
+  std::string bytes;
+  std::int64_t pts = 0;
+  std::int64_t ticks = 0;
+  bool key = false;
+  /// With this frame, all that are shown before any later one have come: the stream may end here.
+  bool closes = false;
+};
+
+/// What a decoder must have before the frames.
+struct StreamHeaders {
+  std::string bytes;
+  int reorder_delay = 0;  ///< The most frames that are decoded before one but shown after it.
+};
+
+/// Takes a video stream in decoding order. New headers come before each run of the encoder.
+class VideoSink {
+ public:
+  virtual ~VideoSink() = default;
+  virtual void start(const StreamHeaders& headers) = 0;
+  virtual void write(const CodedFrame& frame) = 0;
+};
+
+class HevcEncoder {
+ public:
+  using ReconstructionHook = std::function<void(const x265_picture&)>;
+
+  /// Gives the sink its headers at once, and each frame as it is finished.
+  HevcEncoder(const VideoTrack& track, const EncodeSettings& settings, const EncoderPass& pass,
+              VideoSink& sink);
+
+  /// The blocks that x265 takes offsets for.
+  [[nodiscard]] const BlockGrid& grid() const { return grid_; }
+
+  /// Shows each picture as x265 expects a decoder to rebuild it, in decoding order.
+  void watch_reconstruction(ReconstructionHook hook) { hook_ = std::move(hook); }
+
+  /// Empty offsets count as zeros.
+  void encode(const Frame& frame, const QpOffsets& offsets);
+  void finish();
+
+ private:
+  struct InFlight {
+    std::int64_t pts;
+    std::int64_t ticks;
+    std::string before_slices;
+    std::string after_slices;
+  };
+
+  bool step(x265_picture* input);
+
+  X265Parameters parameters_;
+  std::unique_ptr<x265_encoder, void (*)(x265_encoder*)> encoder_;
+  VideoSink& sink_;
+  bool foveated_;
+  bool dolby_vision_;
+  BlockGrid grid_;
+  std::vector<float> offsets_;
+  std::map<std::int64_t, InFlight> in_flight_;  // By frame number, which x265 gets as the pts.
+  std::int64_t frames_in_ = 0;
+  std::int64_t frames_out_ = 0;
+  std::int64_t latest_out_ = -1;
+  ReconstructionHook hook_;
+};
+
+}  // namespace fovea

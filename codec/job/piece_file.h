@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "codec/file_handle.h"
+#include "codec/hevc/hevc_encoder.h"
+
+namespace fovea {
+
+// A piece file is a log of coded frames, each under a checksum, that only ever grows at its end.
+// Whatever stops the writer, its start is a whole stream. docs/formats.md gives the layout.
+
+/// How far a piece has got, up to the last frame at which its stream may end.
+struct PieceState {
+  std::int64_t file_size = 0;
+  std::int64_t frames = 0;
+  std::int64_t video_bytes = 0;
+  std::int64_t first_pts = 0;
+  std::int64_t end_pts = 0;  ///< That of the frame that comes next.
+  bool whole = false;
+  std::vector<std::string> notes;
+};
+
+/// Reads as far as the file is sound, and gives the stream to `sink` if there is one. A file that
+/// is missing or has another identity holds nothing.
+PieceState read_piece(const std::filesystem::path& path, std::string_view identity,
+                      VideoSink* sink = nullptr);
+
+class PieceWriter : public VideoSink {
+ public:
+  /// Goes on from what the file holds for this identity. Throws if another process is writing it.
+  PieceWriter(const std::filesystem::path& path, std::string identity);
+
+  [[nodiscard]] const PieceState& state() const { return state_; }
+  /// Whether the file held frames for another input or other settings.
+  [[nodiscard]] bool dropped_other_work() const { return dropped_other_work_; }
+
+  /// Forgets all that came after an earlier state; by default, everything.
+  void rewind(const PieceState& earlier = {});
+  void start(const StreamHeaders& headers) override;
+  void write(const CodedFrame& frame) override;
+  void finish(const std::vector<std::string>& notes);
+
+ private:
+  void append(char kind, std::string_view body);
+
+  FileHandle file_;
+  std::string identity_;
+  PieceState state_;
+  PieceState written_;  // Runs ahead of state_ by the frames whose stream is still open.
+  bool dropped_other_work_ = false;
+  std::chrono::steady_clock::time_point synced_at_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace fovea

@@ -1,0 +1,129 @@
+#include "codec/job/planner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "codec/output/muxer.h"
+#include "codec/picture_reader.h"
+#include "fovea/shared/fail.h"
+
+namespace fovea {
+namespace {
+
+constexpr double kCutSearchSeconds = 5;  // On each side of where a piece would end.
+constexpr std::size_t kX265KeyInterval = 250;
+constexpr int kCutSearchPictureSide = 72;
+
+/// The frames as the packets tell of them, without decoding.
+struct Survey {
+  std::vector<double> times;  // Sorted, in seconds since the first frame.
+  double duration = 0;
+  bool sound_stamps = true;
+};
+
+/// Also gives the other streams' packets to `others`, if that is there.
+Survey survey_packets(const Job& job, const VideoTrack& track, Muxer* others,
+                      const std::function<void()>& keep_alive) {
+  Demuxer demuxer(job.input, job.settings.salvage);
+  const double first = track.first_pts * av_q2d(track.time_base);
+  const double step = 1 / av_q2d(track.frame_rate);
+  Survey survey;
+  double latest = -step;
+  while (PacketPtr packet = demuxer.read()) {
+    keep_alive();
+    if (packet->stream_index != demuxer.video().index) {
+      if (others != nullptr) others->write_other(std::move(packet));
+      continue;
+    }
+    if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0 || packet->size == 0) continue;
+    const std::int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+    const double time =
+        stamp != AV_NOPTS_VALUE ? stamp * av_q2d(packet->time_base) - first : latest + step;
+    // No decoder reorders over more than 16 frames.
+    const bool steps_back = survey.times.size() > 32 && time <= survey.times.end()[-32];
+    survey.sound_stamps = survey.sound_stamps && packet->pts != AV_NOPTS_VALUE && !steps_back;
+    survey.times.push_back(time);
+    latest = std::max(latest, time);
+  }
+  std::ranges::sort(survey.times);
+  if (std::ranges::adjacent_find(survey.times) != survey.times.end()) survey.sound_stamps = false;
+  survey.duration = latest + step;
+  if (!survey.sound_stamps) survey.duration = std::max(survey.duration, survey.times.size() * step);
+  return survey;
+}
+
+std::optional<double> find_cut(VideoReader& reader, TimeSpan window, bool may_jump) {
+  reader.skip_to(window.start, !may_jump);
+  PictureMaker pictures(reader.format(), kCutSearchPictureSide);
+  // The first pictures only teach the analyzer what is usual here.
+  for (int seen = 0; const std::optional<Frame> frame = reader.next(); ++seen) {
+    if (pictures.make(*frame).cut && seen > 3) return frame->time;
+    if (frame->time >= window.end) break;
+  }
+  return std::nullopt;
+}
+
+std::size_t frames_before(const Survey& survey, double time) {
+  return std::ranges::lower_bound(survey.times, time) - survey.times.begin();
+}
+
+/// Without a cut, the cheapest place is where x265 would put a key frame anyway.
+double key_frame_near(const Survey& survey, double start, double aim) {
+  const std::size_t first = frames_before(survey, start);
+  const std::size_t length = frames_before(survey, aim) - first;
+  const std::size_t intervals = (length + kX265KeyInterval / 2) / kX265KeyInterval;
+  const std::size_t frame = first + (intervals > 0 ? intervals * kX265KeyInterval : length + 1);
+  return frame < survey.times.size() ? survey.times[frame] : survey.duration;
+}
+
+std::int64_t bytes_for_video(const Job& job, std::int64_t other_bytes) {
+  if (other_bytes >= job.settings.size) {
+    fail("--size leaves nothing for the video: the other streams take {} bytes", other_bytes);
+  }
+  return job.settings.size - other_bytes;
+}
+
+}  // namespace
+
+void plan_job(Job& job, VideoReader& reader, const VideoTrack& track, Container container,
+              double piece_seconds, const std::filesystem::path& scratch,
+              const std::function<void(double)>& on_progress) {
+  // What the other streams will weigh is found by writing them, converted and packed as they will
+  // be.
+  std::optional<Muxer> others;
+  if (job.settings.size > 0) {
+    others.emplace(reader.demuxer(), track, MuxTarget{container, scratch, scratch});
+    const HevcEncoder for_its_headers(track, job.settings, {}, *others);
+  }
+  const Survey survey =
+      survey_packets(job, track, others ? &*others : nullptr, [&] { on_progress(0); });
+  job.may_jump = survey.sound_stamps;
+  if (others) {
+    others->finish();
+    std::filesystem::remove(scratch);
+    job.video_bytes = bytes_for_video(job, others->bytes());
+  }
+
+  job.pieces = {Piece{}};
+  const double reach = std::min(kCutSearchSeconds, piece_seconds / 4);
+  const double half_tick = av_q2d(track.time_base) / 2;
+  while (piece_seconds > 0) {
+    const double start = job.pieces.back().span.start;
+    const double aim = start + piece_seconds;
+    on_progress(start / survey.duration);
+    if (aim + piece_seconds / 4 >= survey.duration) break;
+    const std::optional<double> cut = find_cut(reader, {aim - reach, aim + reach}, job.may_jump);
+    const double boundary = cut.value_or(key_frame_near(survey, start, aim)) - half_tick;
+    if (boundary >= survey.times.back() || boundary <= start) break;
+    job.pieces.back().span.end = boundary;
+    job.pieces.push_back({{boundary}});
+  }
+  for (Piece& piece : job.pieces) {
+    const double end = std::min(piece.span.end, survey.duration);
+    piece.frames = frames_before(survey, end) - frames_before(survey, piece.span.start - half_tick);
+    piece.seconds = end - piece.span.start;
+  }
+}
+
+}  // namespace fovea

@@ -1,0 +1,112 @@
+#include "codec/pipeline.h"
+
+#include <deque>
+
+#include "codec/background.h"
+#include "codec/gaze_stage.h"
+#include "codec/picture_reader.h"
+#include "codec/thread_budget.h"
+
+namespace fovea {
+namespace {
+
+/// The predictor and the smoothing also see this much on both sides of a span, so that its maps
+/// are those of an unbroken run.
+constexpr double kRunUpSeconds = 4;
+constexpr double kRunOutSeconds = 3;
+constexpr std::size_t kQueuedFrames = 2;
+
+struct WorkItem {
+  Frame frame;  // Holds no pixels if it is outside the span.
+  Picture picture;
+  QpOffsets offsets;
+};
+
+/// Holds frames back until their QP offsets are known.
+class OffsetStage {
+ public:
+  OffsetStage(const VideoFormat& format, const EncodeSettings& settings, const BlockGrid& grid)
+      : gaze_(settings.predictor,
+              {format, settings.predictor.viewing_distance, is_causal(settings)}),
+        rate_({grid, settings.strength, settings.predictor.viewing_distance, is_causal(settings)}) {
+  }
+
+  [[nodiscard]] int picture_side() const { return gaze_.picture_side(); }
+
+  std::optional<WorkItem> next(Background<WorkItem>& source) {
+    while (offsets_.empty() && !ended_) {
+      std::optional<WorkItem> item = source.next();
+      ended_ = !item;
+      for (const GazedPicture& gazed :
+           item ? gaze_.push(std::move(item->picture)) : gaze_.finish()) {
+        keep(rate_.push(gazed.picture, gazed.map));
+      }
+      if (item) {
+        waiting_.push_back(std::move(*item));
+      } else {
+        keep(rate_.finish());
+      }
+    }
+    if (offsets_.empty()) return std::nullopt;
+    WorkItem item = std::move(waiting_.front());
+    item.offsets = offsets_.front();
+    waiting_.pop_front();
+    offsets_.pop_front();
+    return item;
+  }
+
+ private:
+  static bool is_causal(const EncodeSettings& settings) { return settings.tune == "zerolatency"; }
+
+  void keep(const std::vector<QpOffsets>& ready) {
+    offsets_.insert(offsets_.end(), ready.begin(), ready.end());
+  }
+
+  GazeStage gaze_;
+  RateControl rate_;
+  std::deque<WorkItem> waiting_;
+  std::deque<QpOffsets> offsets_;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+void run_pipeline(VideoReader& reader, const VideoTrack& track, const EncodeSettings& settings,
+                  TimeSpan span, bool may_jump, HevcEncoder& encoder,
+                  const std::function<void(Frame&)>& on_frame) {
+  std::optional<OffsetStage> offsets;
+  std::optional<PictureMaker> pictures;
+  TimeSpan seen = span;
+  if (is_foveated(settings)) {
+    offsets.emplace(reader.format(), settings, encoder.grid());
+    pictures.emplace(reader.format(), offsets->picture_side());
+    seen = {span.start - kRunUpSeconds, span.end + kRunOutSeconds};
+  }
+  const bool by_frame_number = !settings.predictor.gaze.empty() || !settings.predictor.map.empty();
+  reader.skip_to(seen.start, by_frame_number || !may_jump);
+
+  Background<WorkItem> decoded(kQueuedFrames, [&]() -> std::optional<WorkItem> {
+    std::optional<Frame> frame = reader.next();
+    if (!frame || frame->time >= seen.end) return std::nullopt;
+    WorkItem item{std::move(*frame)};
+    if (pictures) item.picture = pictures->make(item.frame);
+    if (item.frame.time < span.start || item.frame.time >= span.end) {
+      item.frame.av.reset();
+    } else {
+      pad_to_track(item.frame, track);
+    }
+    return item;
+  });
+  Background<WorkItem> allocated(kQueuedFrames, [&] {
+    use_threads(settings.threads);
+    return offsets ? offsets->next(decoded) : decoded.next();
+  });
+  while (std::optional<WorkItem> item = allocated.next()) {
+    if (!item->frame.av) continue;
+    on_frame(item->frame);
+    encoder.encode(item->frame, item->offsets);
+  }
+  encoder.finish();
+}
+
+}  // namespace fovea
