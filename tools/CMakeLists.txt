@@ -1,4 +1,5 @@
 add_library(fovea_tools STATIC
+  batch.cpp
   cli/console.cpp
   corpus.cpp
   heat_map.cpp
@@ -14,10 +15,16 @@ target_link_libraries(fovea_tools PUBLIC fovea_codec nlohmann_json::nlohmann_jso
 
 add_executable(fovea_program
   cli/command.cpp
+  cli/encode.cpp
+  cli/encode_flags.cpp
+  cli/encode_report.cpp
+  cli/join.cpp
   cli/main.cpp
   cli/measure.cpp
+  cli/piece.cpp
   cli/predict.cpp
   cli/predictor_flags.cpp
+  cli/split.cpp
   cli/train.cpp)
 target_compile_definitions(fovea_program PRIVATE FOVEA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fovea_program PRIVATE fovea_tools CLI11::CLI11)

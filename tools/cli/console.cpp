@@ -45,13 +45,6 @@ void draw_line(std::string_view line) {
   std::fputs(fmt::format("\r{:.{}}\033[K", line, sized ? window.ws_col - 1 : 79).c_str(), stderr);
 }
 
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(
-      safe, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return safe;
-}
-
 }  // namespace
 
 void watch_signals() {
@@ -65,6 +58,13 @@ void watch_signals() {
 
 void stop_if_signalled() {
   if (signalled) throw Interrupted();
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(
+      safe, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  return safe;
 }
 
 void print_message(std::string_view line) {

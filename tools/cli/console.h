@@ -14,7 +14,10 @@ void watch_signals();
 /// Throws Interrupted once one of those signals has come. Long loops call it.
 void stop_if_signalled();
 
-/// One line on standard error. Control characters, as a file name may hold, are made harmless.
+/// With control characters, which a file name may hold, made harmless.
+std::string printable(std::string_view text);
+
+/// One printable line on standard error.
 void print_message(std::string_view line);
 
 /// To standard output. These throw if it cannot be written.

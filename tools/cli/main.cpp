@@ -21,6 +21,10 @@ int run_program(int argc, char** argv) {
   CLI::App program("Encodes video to HEVC, spending the bits where people look.", "fovea");
   program.set_version_flag("--version", "fovea " FOVEA_VERSION);
   program.require_subcommand(0, 1);
+  fovea::add_encode_command(program);
+  fovea::add_split_command(program);
+  fovea::add_piece_command(program);
+  fovea::add_join_command(program);
   fovea::add_predict_command(program);
   fovea::add_train_command(program);
   fovea::add_measure_command(program);
