@@ -32,11 +32,12 @@ EncodeResult encode_stream(const std::filesystem::path& input, const std::filesy
   HevcEncoder encoder(source.track, settings, {settings.bitrate}, muxer);
   const double length = source.reader.format().duration;
   Progress progress;
-  run_pipeline(source.reader, source.track, settings, {}, false, encoder, [&](Frame& frame) {
-    for (PacketPtr& packet : frame.other_packets) muxer.write_other(std::move(packet));
-    progress = {progress.frames + 1, muxer.video_bytes(), length > 0 ? frame.time / length : 0};
-    if (on_progress) on_progress(progress);
-  });
+  source.predictor_notes =
+      run_pipeline(source.reader, source.track, settings, {}, false, encoder, [&](Frame& frame) {
+        for (PacketPtr& packet : frame.other_packets) muxer.write_other(std::move(packet));
+        progress = {progress.frames + 1, muxer.video_bytes(), length > 0 ? frame.time / length : 0};
+        if (on_progress) on_progress(progress);
+      });
   EncodeResult result = finish_output(muxer, output, source.notes());
   if (file) file->commit();
   return result;

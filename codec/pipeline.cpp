@@ -32,6 +32,7 @@ class OffsetStage {
   }
 
   [[nodiscard]] int picture_side() const { return gaze_.picture_side(); }
+  [[nodiscard]] std::vector<std::string> notes() const { return gaze_.notes(); }
 
   std::optional<WorkItem> next(Background<WorkItem>& source) {
     while (offsets_.empty() && !ended_) {
@@ -56,8 +57,6 @@ class OffsetStage {
   }
 
  private:
-  static bool is_causal(const EncodeSettings& settings) { return settings.tune == "zerolatency"; }
-
   void keep(const std::vector<QpOffsets>& ready) {
     offsets_.insert(offsets_.end(), ready.begin(), ready.end());
   }
@@ -71,14 +70,17 @@ class OffsetStage {
 
 }  // namespace
 
-void run_pipeline(VideoReader& reader, const VideoTrack& track, const EncodeSettings& settings,
-                  TimeSpan span, bool may_jump, HevcEncoder& encoder,
-                  const std::function<void(Frame&)>& on_frame) {
+std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& track,
+                                      const EncodeSettings& settings, TimeSpan span, bool may_jump,
+                                      HevcEncoder& encoder,
+                                      const std::function<void(Frame&)>& on_frame) {
   std::optional<OffsetStage> offsets;
   std::optional<PictureMaker> pictures;
+  std::vector<std::string> notes;
   TimeSpan seen = span;
   if (is_foveated(settings)) {
     offsets.emplace(reader.format(), settings, encoder.grid());
+    notes = offsets->notes();
     pictures.emplace(reader.format(), offsets->picture_side());
     seen = {span.start - kRunUpSeconds, span.end + kRunOutSeconds};
   }
@@ -107,6 +109,7 @@ void run_pipeline(VideoReader& reader, const VideoTrack& track, const EncodeSett
     encoder.encode(item->frame, item->offsets);
   }
   encoder.finish();
+  return notes;
 }
 
 }  // namespace fovea

@@ -16,9 +16,11 @@ struct TimeSpan {
 
 /// Decodes, predicts and encodes a span of a video, each on its own thread. `reader` must not have
 /// got past the span's start; without `may_jump` it decodes its way there.
-/// `on_frame` is called on this thread, before each frame is encoded.
-void run_pipeline(VideoReader& reader, const VideoTrack& track, const EncodeSettings& settings,
-                  TimeSpan span, bool may_jump, HevcEncoder& encoder,
-                  const std::function<void(Frame&)>& on_frame);
+/// `on_frame` is called on this thread, before each frame is encoded. Returns the predictor's
+/// notes.
+std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& track,
+                                      const EncodeSettings& settings, TimeSpan span, bool may_jump,
+                                      HevcEncoder& encoder,
+                                      const std::function<void(Frame&)>& on_frame);
 
 }  // namespace fovea

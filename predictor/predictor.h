@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "fovea/shared/gaze_map.h"
@@ -24,6 +25,9 @@ class Predictor {
 
   /// Returns the maps still owed at the end of the stream.
   virtual std::vector<GazeMap> finish() { return {}; }
+
+  /// What the user should know of where the maps come from, a line each.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 
 /// What a predictor is told about its job.

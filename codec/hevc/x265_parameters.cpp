@@ -64,6 +64,10 @@ std::vector<std::pair<std::string, std::string>> split_parameters(const std::str
 
 }  // namespace
 
+std::string encoder_version() {
+  return x265_version_str;
+}
+
 std::vector<std::string> preset_names() {
   std::vector<std::string> names = names_in(x265_preset_names);
   names.emplace(names.begin() + 1, kTurboPreset);
@@ -76,6 +80,10 @@ std::vector<std::string> tune_names() {
 
 bool is_foveated(const EncodeSettings& settings) {
   return settings.strength > 0 && settings.predictor.name != "none";
+}
+
+bool is_causal(const EncodeSettings& settings) {
+  return settings.tune == "zerolatency";
 }
 
 bool takes_two_passes(const EncodeSettings& settings) {

@@ -106,14 +106,15 @@ class PieceEncoder {
     }
     const double length = piece_.seconds > 0 ? piece_.seconds : source_->reader.format().duration;
     HevcEncoder encoder(track, job_.settings, pass, sink);
-    run_pipeline(source_->reader, track, job_.settings, rest, job_.may_jump, encoder,
-                 [&](const Frame& frame) {
-                   const double done = length > 0 ? (frame.time - piece_.span.start) / length : 0;
-                   progress_.fraction = pass.number > 0 ? (pass.number - 1 + done) / 2 : done;
-                   progress_.bytes = file_.state().video_bytes;
-                   ++progress_.frames;
-                   if (on_progress_) on_progress_(progress_);
-                 });
+    source_->predictor_notes = run_pipeline(
+        source_->reader, track, job_.settings, rest, job_.may_jump, encoder,
+        [&](const Frame& frame) {
+          const double done = length > 0 ? (frame.time - piece_.span.start) / length : 0;
+          progress_.fraction = pass.number > 0 ? (pass.number - 1 + done) / 2 : done;
+          progress_.bytes = file_.state().video_bytes;
+          ++progress_.frames;
+          if (on_progress_) on_progress_(progress_);
+        });
   }
 
   const Job& job_;
@@ -131,6 +132,7 @@ class PieceEncoder {
 std::vector<std::string> Source::notes() const {
   std::vector<std::string> all = reader.notes();
   all.insert(all.end(), track.notes.begin(), track.notes.end());
+  all.insert(all.end(), predictor_notes.begin(), predictor_notes.end());
   return all;
 }
 

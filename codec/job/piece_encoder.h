@@ -18,6 +18,7 @@ struct Source {
 
   VideoReader reader;
   VideoTrack track;
+  std::vector<std::string> predictor_notes;
 };
 
 /// Encodes what `file` still lacks of a piece, and marks it whole. `source` must be unread; it is

@@ -82,6 +82,8 @@ GazeFile read_gaze_file(const std::filesystem::path& path, bool prefer_times) {
   while (lines.number() < kMaxPreambleLines) {
     const std::optional<std::string_view> line = lines.next();
     if (!line) break;
+    if (line->find('\0') != std::string_view::npos)
+      fail("not UTF-8 text; save or export it as that");
     if (is_eyelink_line(*line)) return read_eyelink(*line, lines);
     if (const std::optional<TableLayout> layout = recognize_header(*line, prefer_times)) {
       GazeFile file = read_gaze_table(*layout, lines);
@@ -93,7 +95,7 @@ GazeFile read_gaze_file(const std::filesystem::path& path, bool prefer_times) {
   if (lines.number() == 0) fail("the file is empty");
   fail(
       "no header with the columns x, y and either frame or time_ms, and not an export from Tobii "
-      "Pro Lab, EyeLink, SMI, Gazepoint, Pupil or BIDS (the text must be UTF-8)");
+      "Pro Lab, EyeLink, SMI, Gazepoint, Pupil or BIDS");
 }
 
 }  // namespace fovea

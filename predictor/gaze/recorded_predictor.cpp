@@ -23,6 +23,8 @@ class RecordedPredictor : public Predictor {
     return {gaze_density(recording_.at(picture), grid_, sigma_)};
   }
 
+  [[nodiscard]] std::vector<std::string> notes() const override { return {recording_.summary()}; }
+
  private:
   GazeRecording recording_;
   cv::Size grid_;

@@ -62,6 +62,7 @@ void run_predict(const PredictRequest& request) {
   VideoReader reader(request.input, options);
   const VideoFormat& video = reader.format();
   GazeStage gaze(request.predictor, {video, request.predictor.viewing_distance});
+  for (const std::string& note : gaze.notes()) print_message(note);
   PictureMaker pictures(video, gaze.picture_side());
   format.time_base = reader.time_base();
   format.frame_rate = reader.frame_rate();

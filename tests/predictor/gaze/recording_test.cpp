@@ -98,6 +98,7 @@ TEST_F(Recording, NamesTheCauseOfWhatItCannotRead) {
       {"start_ms,end_ms,x,y\n100,50,5,5\n", "ends before it starts"},
   };
   for (const auto& [text, cause] : cases) EXPECT_THAT(error(text), HasSubstr(cause)) << text;
+  EXPECT_THAT(error(std::string("x\0,\0y\0", 6)), HasSubstr("not UTF-8"));
   EXPECT_THAT(test::error_of([&] { open({scratch / "absent.csv"}); }), HasSubstr("No such file"));
   EXPECT_THAT(test::error_of([&] { open({scratch.path()}); }), HasSubstr("directory"));
 }
