@@ -1,6 +1,7 @@
 add_library(fovea_codec STATIC
   av.cpp
   encode.cpp
+  excerpt.cpp
   file_handle.cpp
   filter_graph.cpp
   gaze_stage.cpp

@@ -21,5 +21,6 @@ fovea_test(predictor_tests
 target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
 
 fovea_test(measuring_tests
+  tools/ladder_commands_test.cpp
   tools/measure_test.cpp
   tools/quality_test.cpp)

@@ -10,17 +10,6 @@
 namespace fovea {
 namespace {
 
-std::string shown_cell(const Table::Cell& cell, const Table::Column& column) {
-  if (const double* number = std::get_if<double>(&cell)) {
-    return std::isfinite(*number) ? fmt::format(fmt::runtime(column.format), *number) : "-";
-  }
-  std::string text = std::get<std::string>(cell);
-  // A control character in a file's name would break the row, or steer the terminal.
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
-  return text;
-}
-
 std::string csv_cell(const Table::Cell& cell) {
   if (const double* number = std::get_if<double>(&cell)) {
     return std::isfinite(*number) ? fmt::to_string(*number) : "";
@@ -42,6 +31,17 @@ std::vector<std::vector<Table::Cell>> rows_with_header(const Table& table) {
 }
 
 }  // namespace
+
+std::string shown_cell(const Table::Cell& cell, const Table::Column& column) {
+  if (const double* number = std::get_if<double>(&cell)) {
+    return std::isfinite(*number) ? fmt::format(fmt::runtime(column.format), *number) : "-";
+  }
+  std::string text = std::get<std::string>(cell);
+  // A control character in a file's name would break the row, or steer the terminal.
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return text;
+}
 
 std::string table_as_text(const Table& table) {
   const auto rows = rows_with_header(table);

@@ -20,6 +20,9 @@ struct Table {
   std::vector<std::vector<Cell>> rows;  ///< Each with a cell for every column.
 };
 
+/// A cell as people are shown it.
+std::string shown_cell(const Table::Cell& cell, const Table::Column& column);
+
 /// Aligned columns: text to the left, numbers to the right.
 std::string table_as_text(const Table& table);
 

@@ -71,9 +71,11 @@ void Command::on_run(std::function<void()> action) {
 FOVEA_OPTION_TYPE(int);
 FOVEA_OPTION_TYPE(std::uint32_t);
 FOVEA_OPTION_TYPE(double);
+FOVEA_OPTION_TYPE(std::optional<int>);
 FOVEA_OPTION_TYPE(std::optional<double>);
 FOVEA_OPTION_TYPE(std::string);
 FOVEA_OPTION_TYPE(std::filesystem::path);
+FOVEA_OPTION_TYPE(std::vector<int>);
 FOVEA_OPTION_TYPE(std::vector<double>);
 FOVEA_OPTION_TYPE(std::vector<std::string>);
 FOVEA_OPTION_TYPE(std::vector<std::filesystem::path>);

@@ -28,6 +28,8 @@ int run_program(int argc, char** argv) {
   fovea::add_predict_command(program);
   fovea::add_train_command(program);
   fovea::add_measure_command(program);
+  fovea::add_compare_command(program);
+  fovea::add_trial_command(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
