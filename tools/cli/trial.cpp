@@ -127,8 +127,8 @@ void run_trial(TrialRequest& request) {
   const TrialSummary summary(trials);
   if (outputs.csv) outputs.csv->commit(table_as_csv(summary.clips));
   if (outputs.report) {
-    outputs.report->commit(
-        trial_report(request.corpus.string(), trials, summary, settings, watched.bench));
+    const std::string name = std::filesystem::canonical(request.corpus).filename();
+    outputs.report->commit(trial_report(name, trials, summary, settings, watched.bench));
   }
   request.json ? print_trial_json(trials, summary, watched.bench) : print_trial_text(summary);
 }

@@ -38,13 +38,15 @@ Comparison::Comparison(std::vector<Ladder> all_ladders)
     }
   }
 
-  verdict = std::isnan(best_result.saving)
-                ? fmt::format("No verdict: {}.", kNoOverlapMessage)
-                : fmt::format("Foveation ({}) {} for the same quality where {}{}.",
-                              ladders[best].arm.name, saving_in_words(best_result.saving),
-                              watched ? "the recorded viewers looked"
-                                      : "fovea itself predicts that people look",
-                              whole_picture_cost_in_words(best_result.whole_db));
+  verdict =
+      std::isnan(best_result.saving)
+          ? fmt::format("No verdict: {}.", kNoOverlapMessage)
+          : fmt::format(
+                "Foveation ({}{}) {} for the same quality where {}{}.", ladders[best].arm.name,
+                ladders.size() > 2 ? fmt::format(", the best of {}", ladders.size() - 1) : "",
+                saving_in_words(best_result.saving),
+                watched ? "the recorded viewers looked" : "fovea itself predicts that people look",
+                whole_picture_cost_in_words(best_result.whole_db));
 }
 
 }  // namespace fovea

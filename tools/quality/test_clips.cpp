@@ -113,7 +113,8 @@ TrialClip cut_trial_clip(const std::filesystem::path& video, const std::filesyst
   // Sides are whole cells, so that every pixel counts in every metric.
   const int rows = std::min(format.height, cut.rows) / kErrorCell * kErrorCell;
   const int columns =
-      static_cast<int>(std::nearbyint(rows * format.aspect / kErrorCell)) * kErrorCell;
+      static_cast<int>(std::nearbyint(1.0 * rows * format.width / format.height / kErrorCell)) *
+      kErrorCell;
   const int step = static_cast<int>(std::ceil(format.fps / cut.fps - 0.01));
   ExcerptPlan plan{.step = std::max(step, 1), .size = {columns, rows}};
   plan.frames = std::max<std::int64_t>(

@@ -73,6 +73,12 @@ void ReportPage::paragraph(std::string_view text) {
   body_ += fmt::format("<p>{}</p>\n", html_escaped(text));
 }
 
+void ReportPage::list(std::span<const std::string> items) {
+  body_ += R"(<ul class="notes">)";
+  for (const std::string& item : items) body_ += fmt::format("<li>{}</li>\n", html_escaped(item));
+  body_ += "</ul>\n";
+}
+
 void ReportPage::table(const Table& table) {
   const auto alignment = [&](std::size_t x) {
     return !table.rows.empty() && std::holds_alternative<double>(table.rows[0][x]) ? "number"

@@ -31,6 +31,7 @@ class ReportPage {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
+  void list(std::span<const std::string> items);
   void table(const Table& table);
   void charts(std::span<const Chart> charts);
   /// The two pictures under a wipe that the reader moves, with a choice of overlays.

@@ -24,9 +24,11 @@ Chart rate_chart(std::string title, std::span<const Ladder> ladders, Metric metr
 
 void add_result_table(ReportPage& page, const Table& results, const Ladder& plain) {
   page.table(results);
-  page.paragraph(
-      fmt::format("{}. Equal quality is that of plain x265 at CRF {:g}, where people look.",
-                  fmt::join(arm_result_legend(), "; "), reference_point(plain).crf));
+  std::vector<std::string> legend = arm_result_legend();
+  legend.push_back(
+      fmt::format("Equal quality is that of plain x265 at CRF {:g}, where people look.",
+                  reference_point(plain).crf));
+  page.list(legend);
 }
 
 std::string encoding_in_words(const Ladder& plain, const Ladder& foveated) {
@@ -92,7 +94,7 @@ std::string comparison_report(const SampledVideo& video, const Comparison& compa
   page.heading("BD-rate on each metric");
   page.paragraph("The change in bitrate at equal quality. Below zero, foveation needs fewer bits.");
   page.table(comparison.bd_rates);
-  for (const std::string& note : comparison.notes) page.paragraph(note);
+  page.list(comparison.notes);
   page.heading("Every encode");
   page.table(rate_point_table(comparison.ladders));
   return page.html();
@@ -102,7 +104,7 @@ std::string trial_report(const std::string& corpus, std::span<const ClipTrial> t
                          const TrialSummary& summary, const TrialSettings& settings,
                          EncodeBench& bench) {
   const std::size_t arm = summary.main_arm;
-  ReportPage page("fovea against plain x265: " + corpus, summary.verdict);
+  ReportPage page("fovea against plain x265: the corpus " + corpus, summary.verdict);
   page.paragraph(
       fmt::format("Clips are cut to {:g} s, {} rows and {:g} frames a second at most. {} "
                   "Even-numbered viewers judge every arm, "
