@@ -5,4 +5,5 @@ add_library(fovea_predictor STATIC
   scene_analyzer.cpp)
 target_link_libraries(fovea_predictor PUBLIC fovea_shared PRIVATE OpenCV::video ZLIB::ZLIB)
 
+add_subdirectory(density)
 add_subdirectory(gaze)

@@ -7,6 +7,8 @@
 
 #include "fovea/shared/fail.h"
 #include "predictor/center.h"
+#include "predictor/density/density_predictor.h"
+#include "predictor/density/trainer.h"
 #include "predictor/gaze/recorded_predictor.h"
 
 namespace fovea {
@@ -26,6 +28,7 @@ struct CatalogEntry {
 constexpr CatalogEntry kCatalog[] = {
     {"none", make_flat_predictor},
     {"center", make_center_predictor},
+    {"density", density::make_built_in_predictor, density::make_predictor, density::make_trainer},
 };
 
 const CatalogEntry& catalog_entry(std::string_view name) {

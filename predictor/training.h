@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "predictor/density/settings.h"
 #include "predictor/gaze/recording.h"
 #include "predictor/model_file.h"
 
@@ -26,6 +27,7 @@ struct TrainingSettings {
   std::string predictor;
   std::uint32_t seed = 1;
   double viewing_distance = kDefaultViewingDistance;
+  density::Settings density;
 };
 
 struct NamedModel {

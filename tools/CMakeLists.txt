@@ -42,6 +42,7 @@ add_executable(fovea_program
   cli/predictor_flags.cpp
   cli/split.cpp
   cli/train.cpp
+  cli/training_flags.cpp
   cli/trial.cpp)
 target_compile_definitions(fovea_program PRIVATE FOVEA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fovea_program PRIVATE fovea_tools CLI11::CLI11)

@@ -8,7 +8,7 @@
 #include "predictor/catalog.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
-#include "tools/cli/predictor_flags.h"
+#include "tools/cli/training_flags.h"
 #include "tools/corpus.h"
 
 namespace fovea {
@@ -55,8 +55,7 @@ void add_train_command(CLI::App& program) {
   command.option("--predictor", request->training.predictor, "The predictor to fit").required();
   command.option("-o,--output", request->output, "The model file").required();
   command.option("--clips", request->clips, "Only these clips, by name").comma_separated();
-  command.option("--seed", request->training.seed, "The same seed gives the same model");
-  add_viewing_distance_flag(command, request->training.viewing_distance);
+  add_training_flags(command, request->training);
   command.option("--threads", request->threads, "By default, one for each core");
   command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
   command.flag("--json", request->json, "Print the result as JSON");
