@@ -4,6 +4,7 @@ add_library(fovea_codec STATIC
   excerpt.cpp
   file_handle.cpp
   filter_graph.cpp
+  foveator.cpp
   gaze_stage.cpp
   hevc/hevc_encoder.cpp
   hevc/nal.cpp
@@ -22,6 +23,7 @@ add_library(fovea_codec STATIC
   job/planner.cpp
   job/work_folder.cpp
   map_video.cpp
+  offset_stage.cpp
   output/audio_converter.cpp
   output/container.cpp
   output/metadata.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/api_errors.h"
 #include "codec/job/assembler.h"
 #include "codec/job/planner.h"
 #include "codec/job/work_folder.h"
@@ -36,7 +37,7 @@ EncodeResult encode_stream(const std::filesystem::path& input, const std::filesy
       run_pipeline(source.reader, source.track, settings, {}, false, encoder, [&](Frame& frame) {
         for (PacketPtr& packet : frame.other_packets) muxer.write_other(std::move(packet));
         progress = {progress.frames + 1, muxer.video_bytes(), length > 0 ? frame.time / length : 0};
-        if (on_progress) on_progress(progress);
+        on_progress(progress);
       });
   EncodeResult result = finish_output(muxer, output, source.notes());
   if (file) file->commit();
@@ -69,7 +70,7 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   const auto report = [&](const Progress& progress) {
     work.keep((piece.state().end_pts - piece.state().first_pts) * tick >= kSecondsWorthKeeping);
     latest = progress;
-    if (on_progress) on_progress(progress);
+    on_progress(progress);
   };
 
   report(latest);
@@ -95,12 +96,27 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
 
 EncodeResult encode(const std::filesystem::path& input, const std::filesystem::path& output,
                     const EncodeSettings& settings, const ProgressCallback& on_progress) {
-  check_settings(settings);
-  std::error_code ignored;
-  const bool streaming =
-      is_pipe(input) || is_pipe(output) || std::filesystem::is_other(input, ignored);
-  return streaming ? encode_stream(input, output, settings, on_progress)
-                   : encode_file(input, output, settings, on_progress);
+  // What the caller's own callback throws must reach the caller as it is.
+  bool callback_threw = false;
+  const ProgressCallback report = [&](const Progress& progress) {
+    try {
+      if (on_progress) on_progress(progress);
+    } catch (...) {
+      callback_threw = true;
+      throw;
+    }
+  };
+  try {
+    check_settings(settings);
+    std::error_code ignored;
+    const bool streaming =
+        is_pipe(input) || is_pipe(output) || std::filesystem::is_other(input, ignored);
+    return streaming ? encode_stream(input, output, settings, report)
+                     : encode_file(input, output, settings, report);
+  } catch (...) {
+    if (callback_threw) throw;
+    rethrow_as_error();
+  }
 }
 
 }  // namespace fovea

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "codec/background.h"
-#include "codec/gaze_stage.h"
+#include "codec/offset_stage.h"
 #include "codec/picture_reader.h"
 #include "codec/thread_budget.h"
 
@@ -23,30 +23,23 @@ struct WorkItem {
 };
 
 /// Holds frames back until their QP offsets are known.
-class OffsetStage {
+class FrameDelay {
  public:
-  OffsetStage(const VideoFormat& format, const EncodeSettings& settings, const BlockGrid& grid)
-      : gaze_(settings.predictor,
-              {format, settings.predictor.viewing_distance, is_causal(settings)}),
-        rate_({grid, settings.strength, settings.predictor.viewing_distance, is_causal(settings)}) {
-  }
+  FrameDelay(const VideoFormat& format, const EncodeSettings& settings, const BlockGrid& grid)
+      : stage_(format, grid, settings.predictor, settings.strength, is_causal(settings)) {}
 
-  [[nodiscard]] int picture_side() const { return gaze_.picture_side(); }
-  [[nodiscard]] std::vector<std::string> notes() const { return gaze_.notes(); }
+  [[nodiscard]] int picture_side() const { return stage_.picture_side(); }
+  [[nodiscard]] std::vector<std::string> notes() const { return stage_.notes(); }
 
   std::optional<WorkItem> next(Background<WorkItem>& source) {
     while (offsets_.empty() && !ended_) {
       std::optional<WorkItem> item = source.next();
       ended_ = !item;
-      for (const GazedPicture& gazed :
-           item ? gaze_.push(std::move(item->picture)) : gaze_.finish()) {
-        keep(rate_.push(gazed.picture, gazed.map));
+      for (const Allocation& ready :
+           item ? stage_.push(std::move(item->picture)) : stage_.finish()) {
+        offsets_.push_back(ready.offsets);
       }
-      if (item) {
-        waiting_.push_back(std::move(*item));
-      } else {
-        keep(rate_.finish());
-      }
+      if (item) waiting_.push_back(std::move(*item));
     }
     if (offsets_.empty()) return std::nullopt;
     WorkItem item = std::move(waiting_.front());
@@ -57,12 +50,7 @@ class OffsetStage {
   }
 
  private:
-  void keep(const std::vector<QpOffsets>& ready) {
-    offsets_.insert(offsets_.end(), ready.begin(), ready.end());
-  }
-
-  GazeStage gaze_;
-  RateControl rate_;
+  OffsetStage stage_;
   std::deque<WorkItem> waiting_;
   std::deque<QpOffsets> offsets_;
   bool ended_ = false;
@@ -74,7 +62,7 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
                                       const EncodeSettings& settings, TimeSpan span, bool may_jump,
                                       HevcEncoder& encoder,
                                       const std::function<void(Frame&)>& on_frame) {
-  std::optional<OffsetStage> offsets;
+  std::optional<FrameDelay> offsets;
   std::optional<PictureMaker> pictures;
   std::vector<std::string> notes;
   TimeSpan seen = span;

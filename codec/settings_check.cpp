@@ -6,6 +6,7 @@
 
 #include "codec/hevc/x265_parameters.h"
 #include "codec/input/conformer.h"
+#include "codec/input/decoder.h"
 #include "codec/output/container.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
@@ -29,6 +30,12 @@ bool lies_in(double value, double low, double high) {
   return value >= low && value <= high;
 }
 
+void check_foveation(const PredictorSettings& predictor, double strength, int threads) {
+  check_settings(predictor);
+  demand(lies_in(strength, 0, 3), "--strength must be from 0 to 3");
+  demand(lies_in(threads, 0, 1024), "--threads must be from 0 to 1024");
+}
+
 }  // namespace
 
 void check_settings(const PredictorSettings& settings) {
@@ -46,8 +53,7 @@ void check_settings(const PredictorSettings& settings) {
 
 void check_settings(const EncodeSettings& settings) {
   constexpr double kHighestRate = 2e9;
-  check_settings(settings.predictor);
-  demand(lies_in(settings.strength, 0, 3), "--strength must be from 0 to 3");
+  check_foveation(settings.predictor, settings.strength, settings.threads);
   demand(int{settings.crf.has_value()} + int{settings.bitrate != 0} + int{settings.size != 0} <= 1,
          "choose one of --crf, --bitrate and --size");
   demand(lies_in(settings.crf.value_or(0), 0, 51), "--crf must be from 0 to 51");
@@ -68,7 +74,21 @@ void check_settings(const EncodeSettings& settings) {
   demand_one_of(preset_names(), "preset", settings.preset);
   if (!settings.tune.empty()) demand_one_of(tune_names(), "tune", settings.tune);
   if (!settings.container.empty()) demand_one_of(container_names(), "format", settings.container);
-  demand(lies_in(settings.threads, 0, 1024), "--threads must be from 0 to 1024");
+}
+
+void check_settings(const FrameFormat& format, const FoveatorSettings& settings) {
+  check_foveation(settings.predictor, settings.strength, settings.threads);
+  demand(lies_in(settings.block_size, 4, 128), "block_size must be from 4 to 128");
+  demand(lies_in(format.width, 1, kMaxPictureSide) && lies_in(format.height, 1, kMaxPictureSide),
+         fmt::format("width and height must be from 1 to {}", kMaxPictureSide));
+  demand(lies_in(format.fps, 0.001, 1000), "fps must be from 0.001 to 1000");
+  demand(format.bit_depth == 8 || format.bit_depth == 10 || format.bit_depth == 12,
+         "bit_depth must be 8, 10 or 12");
+  demand(lies_in(format.pixel_aspect, 0.1, 10), "pixel_aspect must be from 0.1 to 10");
+  for (const int code :
+       {format.color_primaries, format.transfer_characteristics, format.matrix_coefficients}) {
+    demand(lies_in(code, 0, 255), "colour code points must be from 0 to 255");
+  }
 }
 
 void check_batch_settings(const EncodeSettings& settings,
