@@ -15,6 +15,14 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # Static libraries need not wait for each other.
+
+# Most of the compiler's time goes on the libraries' headers, so sources are compiled in batches.
+# A compiler cache does better with single files.
+if(NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20 CACHE STRING "Sources in a batch; 0 is a whole target")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
@@ -40,11 +48,15 @@ add_subdirectory(rate_control)
 add_subdirectory(codec)
 add_subdirectory(tools)
 
+include(cmake/library.cmake)
+include(cmake/package.cmake)
+
 if(FOVEA_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()
 if(FOVEA_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
   add_subdirectory(conformance)
 endif()

@@ -24,3 +24,10 @@ fovea_test(measuring_tests
   tools/ladder_commands_test.cpp
   tools/measure_test.cpp
   tools/quality_test.cpp)
+
+fovea_test(package_tests
+  codec/library_test.cpp
+  tools/self_description_test.cpp)
+target_compile_definitions(package_tests PRIVATE
+  FOVEA_LIBRARY="$<TARGET_FILE:fovea>"
+  FOVEA_ENCODE_EXAMPLE="$<TARGET_FILE:encode_file>")

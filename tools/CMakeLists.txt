@@ -40,6 +40,7 @@ add_executable(fovea_program
   cli/piece.cpp
   cli/predict.cpp
   cli/predictor_flags.cpp
+  cli/self_description.cpp
   cli/split.cpp
   cli/train.cpp
   cli/training_flags.cpp
@@ -48,6 +49,7 @@ target_compile_definitions(fovea_program PRIVATE FOVEA_VERSION="${PROJECT_VERSIO
 target_link_libraries(fovea_program PRIVATE fovea_tools CLI11::CLI11)
 set_target_properties(fovea_program PROPERTIES
   OUTPUT_NAME fovea
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  UNITY_BUILD_BATCH_SIZE 0)  # CLI11 is then read once.
 # Nothing in the command line's own code is hot, and it takes long to optimize.
 target_compile_options(fovea_program PRIVATE $<$<CONFIG:Release>:-O0>)

@@ -6,6 +6,7 @@
 #include "fovea/error.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
+#include "tools/cli/self_description.h"
 
 namespace {
 
@@ -20,6 +21,7 @@ int report_failure(const std::string& message, int status) {
 int run_program(int argc, char** argv) {
   CLI::App program("Encodes video to HEVC, spending the bits where people look.", "fovea");
   program.set_version_flag("--version", "fovea " FOVEA_VERSION);
+  fovea::add_self_description_flags(program);
   program.require_subcommand(0, 1);
   fovea::add_encode_command(program);
   fovea::add_split_command(program);
