@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "fovea/shared/fail.h"
 #include "predictor/center.h"
@@ -90,9 +89,7 @@ std::unique_ptr<Trainer> make_trainer(std::span<const WatchedClip> clips,
 }
 
 Model train_model(std::span<const WatchedClip> clips, const TrainingSettings& settings) {
-  std::vector<std::size_t> all(clips.size());
-  std::iota(all.begin(), all.end(), 0);
-  return make_trainer(clips, settings)->fit(all);
+  return make_trainer(clips, settings)->fit(every_index(clips));
 }
 
 }  // namespace fovea

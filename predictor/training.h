@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -49,5 +50,12 @@ class Trainer {
   [[nodiscard]] virtual std::vector<NamedModel> fit_variants(
       std::span<const std::size_t> chosen) const = 0;
 };
+
+/// The choice of all the clips.
+inline std::vector<std::size_t> every_index(std::span<const WatchedClip> clips) {
+  std::vector<std::size_t> all(clips.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
 
 }  // namespace fovea

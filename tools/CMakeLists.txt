@@ -1,4 +1,7 @@
 add_library(fovea_tools STATIC
+  analysis/calibration.cpp
+  analysis/feature_analysis.cpp
+  analysis/histogram_tests.cpp
   batch.cpp
   cli/console.cpp
   corpus.cpp
@@ -21,13 +24,20 @@ add_library(fovea_tools STATIC
   report/reports.cpp
   report/stills.cpp
   statistics.cpp
-  table.cpp)
+  table.cpp
+  validation/contest.cpp
+  validation/frame_judge.cpp
+  validation/saliency_metrics.cpp
+  validation/score_tables.cpp
+  validation/spotlight.cpp
+  validation/validation.cpp)
 fovea_embed(fovea_tools report_script report/report.js)
 fovea_embed(fovea_tools report_style report/report.css)
 target_include_directories(fovea_tools SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})
 target_link_libraries(fovea_tools PUBLIC fovea_codec nlohmann_json::nlohmann_json)
 
 add_executable(fovea_program
+  cli/calibrate.cpp
   cli/command.cpp
   cli/compare.cpp
   cli/encode.cpp
@@ -42,9 +52,11 @@ add_executable(fovea_program
   cli/predictor_flags.cpp
   cli/self_description.cpp
   cli/split.cpp
+  cli/table_output.cpp
   cli/train.cpp
   cli/training_flags.cpp
-  cli/trial.cpp)
+  cli/trial.cpp
+  cli/validate.cpp)
 target_compile_definitions(fovea_program PRIVATE FOVEA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fovea_program PRIVATE fovea_tools CLI11::CLI11)
 set_target_properties(fovea_program PROPERTIES

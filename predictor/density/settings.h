@@ -16,6 +16,8 @@ struct Settings {
   std::string combination = "product";  ///< Of the feature scores; or "sum", "weighted-sum".
   std::vector<double> weights;  ///< One for each feature in use. Empty: its score in training.
   int picture_side = kDefaultPictureSide;
+
+  bool operator==(const Settings&) const = default;
 };
 
 }  // namespace fovea::density

@@ -4,6 +4,7 @@
 
 namespace fovea {
 
+void add_calibrate_command(CLI::App& program);
 void add_encode_command(CLI::App& program);
 void add_join_command(CLI::App& program);
 void add_compare_command(CLI::App& program);
@@ -13,5 +14,6 @@ void add_predict_command(CLI::App& program);
 void add_split_command(CLI::App& program);
 void add_train_command(CLI::App& program);
 void add_trial_command(CLI::App& program);
+void add_validate_command(CLI::App& program);
 
 }  // namespace fovea

@@ -29,6 +29,8 @@ int run_program(int argc, char** argv) {
   fovea::add_join_command(program);
   fovea::add_predict_command(program);
   fovea::add_train_command(program);
+  fovea::add_validate_command(program);
+  fovea::add_calibrate_command(program);
   fovea::add_measure_command(program);
   fovea::add_compare_command(program);
   fovea::add_trial_command(program);

@@ -4,10 +4,14 @@
 #include "codec/pending_file.h"
 #include "codec/settings_check.h"
 #include "codec/thread_budget.h"
+#include "codec/video_writer.h"
 #include "fovea/shared/fail.h"
 #include "predictor/catalog.h"
+#include "predictor/density/trainer.h"
+#include "tools/analysis/feature_analysis.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/console.h"
+#include "tools/cli/table_output.h"
 #include "tools/cli/training_flags.h"
 #include "tools/corpus.h"
 
@@ -19,31 +23,65 @@ struct TrainRequest {
   std::filesystem::path output;
   std::vector<std::string> clips;
   TrainingSettings training;
+  std::filesystem::path plot;
+  bool analyze = false;
   int threads = 0;
   bool overwrite = false;
-  bool json = false;
+  TableOutput table;
 };
 
-void run_train(const TrainRequest& request) {
+void check_train_request(const TrainRequest& request) {
   const TrainingSettings& training = request.training;
   check_settings(
       PredictorSettings{.name = training.predictor, .viewing_distance = training.viewing_distance});
   if (!is_trainable(training.predictor)) {
     fail<UsageError>("the predictor '{}' has nothing to train", training.predictor);
   }
+  request.table.check();
+  if (request.table.csv && !request.analyze) fail<UsageError>("--csv needs --analyze");
+  if ((request.analyze || !request.plot.empty()) && training.predictor != "density") {
+    fail<UsageError>("--analyze and --plot are for the predictor 'density'");
+  }
+  if (!request.plot.empty() && (request.plot.extension() != ".png" ||
+                                request.output.filename() == request.plot.filename())) {
+    fail<UsageError>("name the plot NAME.png, and the model something else");
+  }
+}
+
+void run_train(const TrainRequest& request) {
+  check_train_request(request);
+  const TrainingSettings& training = request.training;
   use_threads(request.threads);
   const std::vector<CorpusEntry> entries = list_corpus(request.corpus, request.clips);
   PendingFile file(request.output, request.overwrite, corpus_files(entries));
+  std::optional<PendingFile> plot;
+  if (!request.plot.empty()) plot.emplace(request.plot, request.overwrite, corpus_files(entries));
   const std::vector<WatchedClip> clips = open_clips(entries);
-  file.commit(serialize_model(train_model(clips, training)));
 
-  if (request.json) {
+  density::FeatureHistograms histograms;
+  if (plot || request.analyze) {
+    const density::DensityTrainer trainer(clips, training);
+    file.commit(serialize_model(trainer.fit(every_index(clips))));
+    histograms = trainer.histograms(every_index(clips));
+  } else {
+    file.commit(serialize_model(train_model(clips, training)));
+  }
+  if (plot) plot->commit(encode_png(plot_feature_densities(histograms)));
+
+  const std::string summary = fmt::format("{}: {} trained on {} clips", request.output.string(),
+                                          training.predictor, clips.size());
+  if (request.analyze) {
+    print_message(summary);
+    return request.table.print(std::array{
+        NamedTable{"kolmogorov-smirnov", kolmogorov_smirnov_table(histograms, training.seed)},
+        NamedTable{"homogeneity", homogeneity_table(histograms)}});
+  }
+  if (request.table.json) {
     return print_json({{"output", request.output.string()},
                        {"predictor", training.predictor},
                        {"clips", clips.size()}});
   }
-  print_result(fmt::format("{}: {} trained on {} clips\n", request.output.string(),
-                           training.predictor, clips.size()));
+  print_result(printable(summary) + "\n");
 }
 
 }  // namespace
@@ -56,9 +94,12 @@ void add_train_command(CLI::App& program) {
   command.option("-o,--output", request->output, "The model file").required();
   command.option("--clips", request->clips, "Only these clips, by name").comma_separated();
   add_training_flags(command, request->training);
+  command.flag("--analyze", request->analyze,
+               "density: test whether each feature differs where people look");
+  command.option("--plot", request->plot, "density: a PNG of the feature density maps");
   command.option("--threads", request->threads, "By default, one for each core");
   command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
-  command.flag("--json", request->json, "Print the result as JSON");
+  request->table.add_flags(command);
   command.on_run([request] { run_train(*request); });
 }
 

@@ -29,4 +29,8 @@ void add_training_flags(Command& command, TrainingSettings& settings) {
   add_density_flags(command, settings.density);
 }
 
+bool shapes_a_model(const TrainingSettings& settings) {
+  return settings.density != density::Settings();
+}
+
 }  // namespace fovea
