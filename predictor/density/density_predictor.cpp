@@ -192,7 +192,7 @@ std::unique_ptr<Predictor> make_predictor(const Model& model, const PredictorCon
 }
 
 std::unique_ptr<Predictor> make_built_in_predictor(const PredictorContext& context) {
-  return make_predictor(parse_model(embedded::density_model()), context);
+  return density::make_predictor(parse_model(embedded::density_model()), context);
 }
 
 }  // namespace fovea::density
