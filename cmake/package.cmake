@@ -15,8 +15,9 @@ install(TARGETS fovea EXPORT fovea FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ${described}/fovea.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${described}/fovea DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY docs/ examples TYPE DOC)
-install(DIRECTORY recipes DESTINATION ${CMAKE_INSTALL_DATADIR}/fovea USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY examples recipes DESTINATION ${CMAKE_INSTALL_DATADIR}/fovea
+        USE_SOURCE_PERMISSIONS)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 include(CMakePackageConfigHelpers)
