@@ -7,3 +7,4 @@ target_link_libraries(fovea_predictor PUBLIC fovea_shared PRIVATE OpenCV::video 
 
 add_subdirectory(density)
 add_subdirectory(gaze)
+add_subdirectory(neural)

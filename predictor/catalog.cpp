@@ -9,11 +9,12 @@
 #include "predictor/density/density_predictor.h"
 #include "predictor/density/trainer.h"
 #include "predictor/gaze/recorded_predictor.h"
+#include "predictor/neural/neural.h"
 
 namespace fovea {
 namespace {
 
-constexpr std::string_view kDefaultPredictor = "center";
+constexpr std::string_view kDefaultPredictor = "neural";
 
 struct CatalogEntry {
   std::string_view name;
@@ -28,6 +29,7 @@ constexpr CatalogEntry kCatalog[] = {
     {"none", make_flat_predictor},
     {"center", make_center_predictor},
     {"density", density::make_built_in_predictor, density::make_predictor, density::make_trainer},
+    {"neural", make_neural_predictor, load_neural_predictor, make_neural_trainer},
 };
 
 const CatalogEntry& catalog_entry(std::string_view name) {
@@ -43,7 +45,7 @@ std::unique_ptr<Predictor> load_predictor(const PredictorSettings& settings,
                                           const PredictorContext& context) {
   const std::string bytes = read_model_bytes(settings.model);
   try {
-    const Model model = parse_model(bytes);
+    const Model model = is_model_file(bytes) ? parse_model(bytes) : neural_model(bytes);
     if (!settings.name.empty() && settings.name != model.predictor) {
       fail("the model is for the predictor '{}', not '{}'", model.predictor, settings.name);
     }

@@ -29,6 +29,7 @@ struct TrainingSettings {
   std::uint32_t seed = 1;
   double viewing_distance = kDefaultViewingDistance;
   density::Settings density;
+  std::filesystem::path network;  ///< For `neural`: an ONNX file to use instead of its own.
 };
 
 struct NamedModel {

@@ -17,6 +17,7 @@ endfunction()
 
 fovea_test(predictor_tests
   predictor/gaze/recording_test.cpp
+  predictor/neural_test.cpp
   predictor/model_file_test.cpp)
 target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
 

@@ -37,6 +37,9 @@ void check_train_request(const TrainRequest& request) {
   if (!is_trainable(training.predictor)) {
     fail<UsageError>("the predictor '{}' has nothing to train", training.predictor);
   }
+  if (!training.network.empty() && training.predictor != "neural") {
+    fail<UsageError>("--network is only for the predictor 'neural'");
+  }
   request.table.check();
   if (request.table.csv && !request.analyze) fail<UsageError>("--csv needs --analyze");
   if ((request.analyze || !request.plot.empty()) && training.predictor != "density") {
@@ -53,9 +56,11 @@ void run_train(const TrainRequest& request) {
   const TrainingSettings& training = request.training;
   use_threads(request.threads);
   const std::vector<CorpusEntry> entries = list_corpus(request.corpus, request.clips);
-  PendingFile file(request.output, request.overwrite, corpus_files(entries));
+  std::vector<std::filesystem::path> inputs = corpus_files(entries);
+  inputs.push_back(training.network);
+  PendingFile file(request.output, request.overwrite, inputs);
   std::optional<PendingFile> plot;
-  if (!request.plot.empty()) plot.emplace(request.plot, request.overwrite, corpus_files(entries));
+  if (!request.plot.empty()) plot.emplace(request.plot, request.overwrite, inputs);
   const std::vector<WatchedClip> clips = open_clips(entries);
 
   density::FeatureHistograms histograms;

@@ -25,6 +25,8 @@ void add_density_flags(Command& command, density::Settings& settings) {
 
 void add_training_flags(Command& command, TrainingSettings& settings) {
   command.option("--seed", settings.seed, "The same seed gives the same model");
+  command.option("--network", settings.network,
+                 "For neural: an ONNX network to use instead of the built-in one");
   add_viewing_distance_flag(command, settings.viewing_distance);
   add_density_flags(command, settings.density);
 }
