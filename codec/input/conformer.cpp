@@ -140,6 +140,10 @@ void Conformer::choose_form(const AVFrame& first) {
 std::string Conformer::filters_for(const AVFrame& frame) {
   std::vector<std::string> filters;
   if (deinterlacing_) filters.emplace_back("bwdif=mode=send_field:deint=interlaced");
+  // swscale would turn a palette to YUV with BT.601, whatever it was asked for.
+  if (from_rgb_ && av_get_bits_per_pixel(&pixel_layout(frame.format)) <= 8) {
+    filters.emplace_back("format=rgb24");
+  }
   if (!turn_.empty()) filters.push_back(turn_);
   if (frame.linesize[0] < 0) filters.emplace_back("copy");
 
@@ -153,7 +157,7 @@ std::string Conformer::filters_for(const AVFrame& frame) {
   const int width = fitted(form_->width, widening);
   const int height = fitted(form_->height, 1 / widening);
   const bool enlarged = std::min(now.width, now.height) < options_.least_side;
-  const bool resized = width != now.width || height != now.height;
+  const bool resized = reshaped || width != now.width || height != now.height;
   if (resized && !enlarged) {
     notes_.insert(fmt::format("the picture changes size; all of it was fitted into {}x{}",
                               form_->width, form_->height));

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::int64_t kLongestGapMicroseconds = 10'000'000;
 constexpr std::int64_t kLongestStepBackMicroseconds = 100'000;
+constexpr int kPacketsUnderSuspicion = 3;  // Parsers pass the flag on a packet or two early.
 constexpr std::int64_t kUnknownAviLength = 1 << 30;  // What a writer to a pipe puts in the header.
 
 /// FFmpeg takes a hint from the extension, but would read patterns and protocols in a whole name.
@@ -119,7 +120,7 @@ PacketPtr Demuxer::read() {
     check_end();
     return nullptr;
   }
-  // In a broadcast stream the flag also marks a harmless splice, so the decoder is the judge there.
+  // In a broadcast stream the flag also marks a harmless splice; bridge_jump tells them apart.
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_broadcast()) {
     report_damage("a packet is incomplete");
   }
@@ -142,6 +143,7 @@ void Demuxer::bridge_jump(AVPacket& packet) {
   if (packet.dts == AV_NOPTS_VALUE) return;
   Clock& clock = clocks_[packet.stream_index];
   const std::int64_t stamped = av_rescale_q(packet.dts, packet.time_base, kMicroseconds);
+  const std::int64_t length = av_rescale_q(packet.duration, packet.time_base, kMicroseconds);
   const auto jumps = [&](std::int64_t offset) {
     const std::int64_t step = stamped + offset - clock.last;
     return step < -kLongestStepBackMicroseconds || step > kLongestGapMicroseconds;
@@ -152,9 +154,14 @@ void Demuxer::bridge_jump(AVPacket& packet) {
   } else if (jumps(clock.offset)) {
     if (jumps(newest_offset_)) newest_offset_ = clock.last - stamped;
     clock.offset = newest_offset_;
+  } else if (clock.suspect_packets > 0 && length > 0 &&
+             stamped + clock.offset - clock.last >= length) {
+    report_damage("packets are missing");
   }
-  clock.last =
-      stamped + clock.offset + av_rescale_q(packet.duration, packet.time_base, kMicroseconds);
+  clock.suspect_packets = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0
+                              ? kPacketsUnderSuspicion
+                              : std::max(clock.suspect_packets - 1, 0);
+  clock.last = stamped + clock.offset + length;
   const std::int64_t shift = av_rescale_q(clock.offset, kMicroseconds, packet.time_base);
   packet.dts += shift;
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift;

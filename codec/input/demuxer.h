@@ -38,6 +38,7 @@ class Demuxer {
   struct Clock {  // In microseconds.
     std::int64_t offset = 0;
     std::int64_t last = AV_NOPTS_VALUE;
+    int suspect_packets = 0;  // A gap in time before any of these means that data was lost.
   };
 
   void open();

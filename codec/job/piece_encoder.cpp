@@ -9,13 +9,13 @@
 namespace fovea {
 namespace {
 
-/// What a frame costs in a container beside its own bytes: about 12 in MP4, 7 in Matroska.
-constexpr double kPackingBytesPerFrame = 10;
+/// What a frame costs in a container beside its own bytes: 12 to 40 in MP4, 7 in Matroska.
+constexpr double kPackingBytesPerFrame = 20;
 // x265 can miss by several percent on a short video, and the second pass is then run again. The
 // aim is a little low because a size is usually a limit.
-constexpr double kSizeAim = 0.99;
+constexpr double kSizeAim = 0.987;
 constexpr double kRateTolerance = 0.015;
-constexpr double kSizeTolerance = 0.01;
+constexpr double kSizeTolerance = 0.008;
 constexpr int kMostSecondPasses = 4;
 
 /// Takes a first pass, whose frames are of no further use.

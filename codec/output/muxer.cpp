@@ -70,8 +70,7 @@ Muxer::Muxer(const Demuxer& source, const VideoTrack& track, const MuxTarget& ta
       output_(muxer_name(target.container), target.path, target.shown_as),
       time_base_(track.time_base),
       shift_(start_shift(source.format(), track)),
-      source_streams_(static_cast<int>(source.format().nb_streams)),
-      headers_in_stream_(target.container == Container::kRawHevc) {
+      source_streams_(static_cast<int>(source.format().nb_streams)) {
   video_ = &output_.add_stream();
   describe_video_stream(*video_, source.video(), track, target.container);
   for (const AVStream* stream : streams_of(source.format())) {
@@ -120,10 +119,8 @@ void Muxer::start(const StreamHeaders& headers) {
   // Another bitrate or another x265 may change them from one run to the next.
   if (!first && parameter_sets(headers.bytes) == parameter_sets(headers_.bytes)) return;
   headers_.bytes = headers.bytes + (target_.label.empty() ? "" : text_sei(target_.label));
-  if (!first) {
-    headers_in_stream_ = true;
-    return;
-  }
+  headers_due_ = !first || target_.container == Container::kRawHevc;
+  if (!first) return;
   headers_.reorder_delay = headers.reorder_delay;
   video_->codecpar->video_delay = headers.reorder_delay;
   set_extra_data(*video_->codecpar, headers_.bytes);
@@ -145,7 +142,9 @@ std::int64_t Muxer::decoding_time(const CodedFrame& frame) {
 
 void Muxer::write(const CodedFrame& frame) {
   PacketPtr packet =
-      make_packet(frame.key && headers_in_stream_ ? headers_.bytes + frame.bytes : frame.bytes);
+      make_packet(frame.key && headers_due_ ? headers_.bytes + frame.bytes : frame.bytes);
+  // A player may seek to any key frame of a container, but reads a raw stream from its start.
+  if (target_.container == Container::kRawHevc) headers_due_ = false;
   const std::int64_t shift = av_rescale_q(shift_, kMicroseconds, time_base_);
   packet->pts = frame.pts - shift;
   packet->dts = decoding_time(frame) - shift;

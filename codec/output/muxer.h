@@ -63,7 +63,7 @@ class Muxer : public VideoSink {
   std::vector<std::string> notes_;
 
   StreamHeaders headers_;
-  bool headers_in_stream_;  // They go before each key frame, not only in the container.
+  bool headers_due_ = false;  // The container does not hold them, so key frames must.
   std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> unused_times_;
   std::int64_t frames_ = 0;
   std::int64_t ticks_ = 0;
