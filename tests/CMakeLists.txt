@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-add_library(fovea_test_support STATIC support/support.cpp)
+add_library(fovea_test_support STATIC support/support.cpp support/video.cpp)
 target_compile_definitions(fovea_test_support PRIVATE FOVEA_PROGRAM="$<TARGET_FILE:fovea_program>")
 target_compile_options(fovea_test_support PUBLIC -O0)
 target_link_libraries(fovea_test_support
@@ -17,9 +17,19 @@ endfunction()
 
 fovea_test(predictor_tests
   predictor/gaze/recording_test.cpp
+  predictor/model_file_test.cpp
   predictor/neural_test.cpp
-  predictor/model_file_test.cpp)
+  predictor/scene_analyzer_test.cpp)
 target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
+
+fovea_test(encoding_tests
+  codec/foveation_test.cpp
+  codec/job_test.cpp
+  codec/rate_test.cpp
+  codec/timeline_test.cpp
+  rate_control/rate_control_test.cpp
+  tools/encode_test.cpp)
+target_compile_definitions(encoding_tests PRIVATE FOVEA_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
 
 fovea_test(measuring_tests
   tools/ladder_commands_test.cpp

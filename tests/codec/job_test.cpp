@@ -1,0 +1,174 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <csignal>
+#include <thread>
+
+#include "codec/job/job.h"
+#include "codec/job/piece_file.h"
+#include "codec/job/work_folder.h"
+#include "fovea/encode.h"
+#include "tests/support/video.h"
+
+namespace fovea::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+void write_sample_piece(const std::string& path) {
+  PieceWriter file(path, "id");
+  file.start({"head", 2});
+  file.write({"I", 0, 10, true, true});
+  file.write({"P", 20, 10, false, false});
+  file.write({"B", 10, 10, false, true});
+  file.finish({"note"});
+}
+
+RC_GTEST_PROP(PieceFile, AnyDamageLeavesAStreamThatMayEndThere, (bool cut)) {
+  const Scratch scratch;
+  static const std::string whole =
+      (write_sample_piece(scratch / "piece"), read_file(scratch / "piece"));
+  const auto place = *rc::gen::inRange<std::size_t>(12, whole.size());
+  std::string bytes = whole;
+  bytes[place] = static_cast<char>(~bytes[place]);
+  const PieceState state =
+      read_piece(scratch.write("piece", cut ? whole.substr(0, place) : bytes), "id");
+  RC_ASSERT(!state.whole);
+  RC_ASSERT(state.frames != 2);
+  RC_ASSERT(state.end_pts == 10 * state.frames);
+  RC_ASSERT(state.file_size <= static_cast<std::int64_t>(place));
+}
+
+TEST(PieceFile, VersionOneStaysReadable) {
+  const PieceState state = read_piece(FOVEA_TEST_FILES "/version-1.piece", "id");
+  EXPECT_TRUE(state.whole);
+  EXPECT_EQ(state.frames, 3);
+  EXPECT_EQ(state.end_pts, 30);
+  EXPECT_THAT(state.notes, ElementsAre("note"));
+  EXPECT_EQ(read_piece(FOVEA_TEST_FILES "/version-1.piece", "another").frames, 0);
+}
+
+TEST(Plan, VersionOneStaysReadable) {
+  const Job job =
+      parse_job(R"({"format": "fovea plan", "version": 1, "input": "/a.mkv", "identity": "id",
+    "settings": {"crf": 24.0, "predictor": {"name": "center"}}, "video_bytes": 0, "may_jump": true,
+    "pieces": [{"start": 0, "frames": 9, "seconds": 2.5}, {"start": 2.5, "frames": 3, "seconds": 1}]})");
+  EXPECT_EQ(job.settings.crf, 24);
+  EXPECT_EQ(job.settings.predictor.name, "center");
+  EXPECT_EQ(job.settings.preset, "medium");
+  EXPECT_EQ(piece_identity(job, 0), "id\n0.000000 to 2.500000");
+
+  const Scratch scratch;
+  EXPECT_THAT(identify(scratch.write("a.mkv", "abc"), job.settings),
+              testing::StartsWith(R"({"crf":24.0,"predictor":{"name":"center"}})"
+                                  "\nfovea source 3-9d6e8045 "));
+}
+
+/// 24 seconds with a cut at 9.2, sound, and a frame rate that varies.
+class LongJob : public testing::Test {
+ protected:
+  void interrupt_at(double fraction) {
+    const auto stop = [&](const Progress& progress) {
+      if (progress.fraction > fraction) throw Interrupted();
+    };
+    EXPECT_THROW(encode(source_, output_, settings_, stop), Interrupted);
+  }
+
+  void expect_whole_output() const {
+    EXPECT_THAT(frame_times(output_),
+                testing::Pointwise(testing::DoubleNear(1e-4), frame_times(source_)));
+    EXPECT_GT(psnr_of(shown_frames(output_), shown_frames(source_)), 27);
+    const std::string packets = "-select_streams a -show_entries packet=pts_time,size";
+    EXPECT_EQ(probe(output_, packets), probe(source_, packets));
+  }
+
+  Scratch scratch_;
+  std::string source_ =
+      scratch_.ffmpeg("in.mp4", "-f lavfi -i testsrc2=s=96x64:r=5:d=24 " + tone(24) +
+                                    "-vf negate=enable=gte(t\\,9.1),select=mod(n+1\\,7) -fps_mode "
+                                    "vfr -g 12 -c:a mp2 -b:a 32k");
+  std::string output_ = scratch_ / "out.mp4";
+  std::string plan_ = scratch_ / "it's a plan";
+  EncodeSettings settings_{.predictor = {.name = "center"}, .crf = 16, .preset = "ultrafast"};
+};
+
+TEST_F(LongJob, GoesOnAfterAnInterruptionThatToreTheFile) {
+  interrupt_at(0.8);
+  EXPECT_THAT(scratch_.names(), ElementsAre(".out.mp4.fovea", "in.mp4"));
+  const std::filesystem::path piece = WorkFolder::path_for(output_) / "piece";
+  std::filesystem::resize_file(piece, std::filesystem::file_size(piece) - 5);
+  EXPECT_GT(encode(source_, output_, settings_).resumed_frames, 50);
+  expect_whole_output();
+  EXPECT_THAT(scratch_.names(), ElementsAre("in.mp4", "out.mp4"));
+}
+
+TEST_F(LongJob, GoesOnAfterSigkill) {
+  const Arguments command = {"encode", source_, "-o", output_, "--crf=16", "--preset=veryslow"};
+  const Outcome killed = run_fovea(command, [&](int process) {
+    const auto piece = WorkFolder::path_for(output_) / "piece";
+    for (std::error_code missing; !std::filesystem::exists(output_); std::this_thread::yield()) {
+      if (std::filesystem::file_size(piece, missing) > 8000 && !missing) break;
+    }
+    kill(process, SIGKILL);
+  });
+  ASSERT_EQ(killed.status, 128 + SIGKILL);
+  EXPECT_THAT(run_fovea(command).out, HasSubstr("resumed at frame"));
+  expect_whole_output();
+}
+
+TEST_F(LongJob, StartsAgainIfTheSettingsOrTheInputChanged) {
+  interrupt_at(0.8);
+  settings_.crf = 17;
+  EXPECT_EQ(encode(source_, output_, settings_).resumed_frames, 0);
+  settings_.overwrite = true;
+  interrupt_at(0.8);
+  std::filesystem::last_write_time(source_, {});
+  EXPECT_EQ(encode(source_, output_, settings_).resumed_frames, 0);
+}
+
+TEST_F(LongJob, KeepsItsSizeWhenResumed) {
+  settings_.crf.reset();
+  settings_.size = 170'000;
+  interrupt_at(0.9);
+  const EncodeResult result = encode(source_, output_, settings_);
+  EXPECT_GT(result.resumed_frames, 0);
+  EXPECT_NEAR(result.output_bytes, 170'000, 5100);
+}
+
+TEST_F(LongJob, ASecondRunOnTheSameOutputIsRefused) {
+  std::string second;
+  encode(source_, output_, settings_, [&](const Progress& progress) {
+    if (progress.frames == 60 && second.empty()) second = run_encode(source_, output_).err;
+  });
+  EXPECT_THAT(second, HasSubstr("another fovea is writing"));
+  expect_whole_output();
+}
+
+TEST_F(LongJob, IsSplitAtACutAndJoinedWhole) {
+  ASSERT_EQ(run_fovea({"split", source_, "-o", plan_, "--piece-length=8.4", "--crf=16",
+                       "--preset=ultrafast"})
+                .status,
+            0);
+  const Job job = parse_job(read_file(plan_ + "/plan.json"));
+  ASSERT_EQ(job.pieces.size(), 3U);
+  EXPECT_NEAR(job.pieces[1].span.start, 9.2, 0.001);
+
+  ASSERT_EQ(run({"sh", "-e", plan_ + "/jobs.txt"}).status, 0);
+  std::filesystem::resize_file(plan_ + "/piece-0002", 9000);
+  EXPECT_THAT(run_fovea({"join", plan_, "-o", output_}).err,
+              HasSubstr("run their jobs again: 2\n"));
+  ASSERT_EQ(run_fovea({"piece", plan_, "2"}).status, 0);
+  ASSERT_EQ(run_fovea({"join", plan_, "-o", output_}).status, 0);
+  expect_whole_output();
+  EXPECT_THAT(scratch_.names(), ElementsAre("in.mp4", "out.mp4"));
+}
+
+TEST_F(LongJob, APlanNoticesAChangedInput) {
+  ASSERT_EQ(run_fovea({"split", source_, "-o", plan_}).status, 0);
+  std::filesystem::last_write_time(source_, {});
+  EXPECT_THAT(run_fovea({"piece", plan_, "1"}).err, HasSubstr("changed since the plan"));
+}
+
+}  // namespace
+}  // namespace fovea::test
