@@ -15,6 +15,13 @@ namespace {
 /// A job that fails with less video than this done leaves no work folder behind.
 constexpr double kSecondsWorthKeeping = 10;
 
+class Resumable : public Interrupted {
+ public:
+  [[nodiscard]] const char* what() const noexcept override {
+    return "interrupted; the same command goes on from here";
+  }
+};
+
 /// A pipe can be read only once, so its other streams are written as they come.
 EncodeResult encode_stream(const std::filesystem::path& input, const std::filesystem::path& output,
                            const EncodeSettings& settings, const ProgressCallback& on_progress) {
@@ -63,14 +70,23 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   WorkFolder work(output);
   PendingFile file(output, settings.overwrite, inputs, work.path() / "output");
   PieceWriter piece(work.path() / "piece", piece_identity(job, 0));
-  if (needs_one_run(settings)) piece.rewind();
+  // Gaze that comes through a pipe may be other gaze this time.
+  const auto is_piped = [](const auto& path) { return !std::filesystem::is_regular_file(path); };
+  if (needs_one_run(settings) || std::ranges::any_of(inputs, is_piped)) piece.rewind();
   const std::int64_t resumed_frames = piece.state().frames;
   const double tick = av_q2d(source->track.time_base);
   Progress latest;
   const auto report = [&](const Progress& progress) {
-    work.keep((piece.state().end_pts - piece.state().first_pts) * tick >= kSecondsWorthKeeping);
+    const bool keep =
+        (piece.state().end_pts - piece.state().first_pts) * tick >= kSecondsWorthKeeping;
+    work.keep(keep);
     latest = progress;
-    on_progress(progress);
+    try {
+      on_progress(progress);
+    } catch (const Interrupted&) {
+      if (keep) throw Resumable();
+      throw;
+    }
   };
 
   report(latest);
@@ -100,7 +116,7 @@ EncodeResult encode(const std::filesystem::path& input, const std::filesystem::p
   bool callback_threw = false;
   const ProgressCallback report = [&](const Progress& progress) {
     try {
-      if (on_progress) on_progress(progress);
+      on_progress(progress);
     } catch (...) {
       callback_threw = true;
       throw;
