@@ -112,6 +112,8 @@ X265Parameters::X265Parameters(const VideoTrack& track, const EncodeSettings& se
   describe_picture(track);
   describe_hdr(*track.look);
   set_rate(settings, pass);
+  // One QP for each CTU: gaze maps are smooth, and every further QP costs bits to signal.
+  if (is_foveated(settings)) values_->rc.qgSize = values_->maxCUSize;
 
   const auto layout = [&] {
     return std::tuple(values_->sourceWidth, values_->sourceHeight, values_->internalCsp,
