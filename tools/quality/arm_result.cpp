@@ -117,9 +117,12 @@ std::string saving_in_words(double saving) {
                      saving >= 0 ? "fewer" : "more");
 }
 
-std::string whole_picture_cost_in_words(double whole_db) {
-  if (std::isnan(whole_db)) return "";
-  return fmt::format(", at a change of {:+.1f} dB in whole-picture PSNR", whole_db);
+std::string whole_picture_cost_in_words(const ArmResult& result) {
+  if (!std::isnan(result.whole_db)) {
+    return fmt::format(", at a change of {:+.1f} dB in whole-picture PSNR", result.whole_db);
+  }
+  if (std::isnan(result.whole_saving)) return "; the ladder is too short to show what that costs";
+  return "; for the same whole-picture PSNR it " + saving_in_words(result.whole_saving);
 }
 
 }  // namespace fovea

@@ -67,7 +67,7 @@ Table rate_point_table(std::span<const Ladder> ladders);
 /// "needs 23.1% fewer bits than plain x265", or more.
 std::string saving_in_words(double saving);
 
-/// ", at a change of -2.1 dB in whole-picture PSNR"; empty for kNoValue.
-std::string whole_picture_cost_in_words(double whole_db);
+/// ", at a change of -2.1 dB in whole-picture PSNR", or else the cost in bits.
+std::string whole_picture_cost_in_words(const ArmResult& result);
 
 }  // namespace fovea

@@ -46,7 +46,7 @@ Comparison::Comparison(std::vector<Ladder> all_ladders)
                 ladders.size() > 2 ? fmt::format(", the best of {}", ladders.size() - 1) : "",
                 saving_in_words(best_result.saving),
                 watched ? "the recorded viewers looked" : "fovea itself predicts that people look",
-                whole_picture_cost_in_words(best_result.whole_db));
+                whole_picture_cost_in_words(best_result));
 }
 
 }  // namespace fovea

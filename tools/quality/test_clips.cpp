@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codec/excerpt.h"
+#include "codec/hevc/video_track.h"
 #include "codec/pending_file.h"
 #include "fovea/shared/fail.h"
 #include "tools/quality/measurement.h"
@@ -74,10 +75,7 @@ bool holds_gaze(std::span<const FrameGaze> frames) {
 SampledVideo sample_video(const std::filesystem::path& video, const SamplingSettings& sampling,
                           const EncodeSettings& settings, const std::filesystem::path& folder,
                           const EncodeBench& bench) {
-  ReaderOptions options;
-  options.deinterlace = true;
-  options.threads = settings.threads;
-  VideoReader reader(video, options);
+  VideoReader reader(video, reader_options_for(settings));
   const PredictorSettings& watching = settings.predictor;
   std::optional<GazeRecording> gaze;
   if (!watching.gaze.empty()) gaze.emplace(watching.gaze, watching.alignment, reader.format());

@@ -27,6 +27,14 @@ std::vector<double> clip_values(Trials trials, std::size_t arm,
   return values;
 }
 
+ArmResult mean_result(Trials trials, std::size_t arm) {
+  ArmResult average;
+  for (const ResultField& field : kResultFields) {
+    average.*field.member = mean(clip_values(trials, arm, field.member));
+  }
+  return average;
+}
+
 /// `cells`, and then the values' count, mean and interval, and the p of a t-test against zero.
 std::vector<Table::Cell> with_estimate(std::vector<Table::Cell> cells,
                                        const std::vector<double>& values) {
@@ -87,7 +95,6 @@ std::string trial_verdict(Trials trials, std::size_t arm) {
   const std::vector<double> savings = clip_values(trials, arm);
   if (savings.empty()) return fmt::format("No verdict: {}.", kNoOverlapMessage);
   const Interval interval = confidence_interval(savings);
-  const double whole_db = mean(clip_values(trials, arm, &ArmResult::whole_db));
   return fmt::format(
       "Over {} clip{}, {} foveation {}{} for the same quality where other viewers looked{}.",
       savings.size(), savings.size() == 1 ? "" : "s", arm_name(trials, arm),
@@ -95,7 +102,7 @@ std::string trial_verdict(Trials trials, std::size_t arm) {
       savings.size() == 1 ? ""
                           : fmt::format(" (95% interval of the saving: {:.1f}% to {:.1f}%)",
                                         interval.low, interval.high),
-      whole_picture_cost_in_words(whole_db));
+      whole_picture_cost_in_words(mean_result(trials, arm)));
 }
 
 }  // namespace
@@ -122,10 +129,7 @@ TrialSummary::TrialSummary(std::span<const ClipTrial> trials)
   savings.columns.push_back({"least_saving", "{:.1f}%"});
   std::vector<std::size_t> compared;
   for (std::size_t arm = 0; arm < trials.front().arms.size(); ++arm) {
-    ArmResult average;
-    for (const ResultField& field : kResultFields)
-      average.*field.member = mean(clip_values(trials, arm, field.member));
-    add_arm_result(means, {arm_name(trials, arm)}, average);
+    add_arm_result(means, {arm_name(trials, arm)}, mean_result(trials, arm));
     if (trials.front().arms[arm].on_viewer_curve_only) continue;
     if (compared.empty() || arm_name(trials, arm) == kPredictedArm) main_arm = arm;
     compared.push_back(arm);
