@@ -6,3 +6,5 @@ fovea_test(media_conformance
   streams_test.cpp
   timing_test.cpp)
 target_link_libraries(media_conformance PRIVATE PkgConfig::libde265)
+
+fovea_test(validation_conformance validation_values_test.cpp)

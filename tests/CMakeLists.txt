@@ -31,6 +31,12 @@ fovea_test(encoding_tests
   tools/encode_test.cpp)
 target_compile_definitions(encoding_tests PRIVATE FOVEA_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
 
+fovea_test(research_tests
+  predictor/density/density_test.cpp
+  predictor/density/plain_density.cpp
+  tools/research_commands_test.cpp
+  tools/validation_test.cpp)
+
 fovea_test(measuring_tests
   tools/ladder_commands_test.cpp
   tools/measure_test.cpp
