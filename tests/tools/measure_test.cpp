@@ -44,7 +44,7 @@ TEST_F(Measure, AgreesWithFfmpegsFilters) {
   for (const std::string format : {"yuv420p", "yuv420p10le"}) {
     const std::string original = copy("original.mkv", "-c:v ffv1 -pix_fmt " + format);
     const std::string coded = copy("coded.mkv", "-c:v libx264 -crf 33", original);
-    // FFmpeg 5.1's assembly for SSIM is wrong at some widths, so its C is the judge.
+    // FFmpeg's plain C is the judge, so that the processor does not matter.
     const std::string log = test::run({"ffmpeg", "-cpuflags", "0", "-i", coded, "-i", original,
                                        "-lavfi", "[0][1]psnr;[0][1]ssim", "-f", "null", "-"})
                                 .err;
