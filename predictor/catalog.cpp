@@ -8,8 +8,13 @@
 #include "predictor/center.h"
 #include "predictor/density/density_predictor.h"
 #include "predictor/density/trainer.h"
+#include "predictor/gap/gap_predictor.h"
+#include "predictor/gap/trainer.h"
 #include "predictor/gaze/recorded_predictor.h"
+#include "predictor/itti/itti.h"
 #include "predictor/neural/neural.h"
+#include "predictor/region_contrast/region_contrast.h"
+#include "predictor/subband_rarity/subband_rarity.h"
 
 namespace fovea {
 namespace {
@@ -29,6 +34,10 @@ constexpr CatalogEntry kCatalog[] = {
     {"none", make_flat_predictor},
     {"center", make_center_predictor},
     {"density", density::make_built_in_predictor, density::make_predictor, density::make_trainer},
+    {"itti", make_itti_predictor},
+    {"region-contrast", make_region_contrast_predictor},
+    {"subband-rarity", make_subband_rarity_predictor},
+    {"gap", gap::make_built_in_predictor, gap::make_predictor, gap::make_trainer},
     {"neural", make_neural_predictor, load_neural_predictor, make_neural_trainer},
 };
 

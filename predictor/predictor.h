@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -30,11 +32,16 @@ class Predictor {
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 
+using SharedParts = std::map<std::string, std::shared_ptr<Predictor>>;
+
 /// What a predictor is told about its job.
 struct PredictorContext {
   VideoFormat format;
   double viewing_distance = kDefaultViewingDistance;
   bool causal = false;  ///< Every push must return that picture's map.
+  /// Set while making several predictors that will be given each picture in turn. They keep here,
+  /// by name, the parts that they have in common, so that those run once.
+  SharedParts* shared_parts = nullptr;
 };
 
 }  // namespace fovea

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "predictor/density/settings.h"
+#include "predictor/gap/settings.h"
 #include "predictor/gaze/recording.h"
 #include "predictor/model_file.h"
 
@@ -22,6 +24,8 @@ struct WatchedClip {
   GazeRecording gaze;
   /// Decodes the clip from its start, into pictures of the given short side. Thread-safe.
   std::function<void(int picture_side, const PictureVisitor&)> play;
+  /// Whether the gaze came from tracker samples and not from fixations, where the corpus says.
+  std::optional<bool> recorded_as_samples;
 };
 
 struct TrainingSettings {
@@ -29,6 +33,7 @@ struct TrainingSettings {
   std::uint32_t seed = 1;
   double viewing_distance = kDefaultViewingDistance;
   density::Settings density;
+  gap::Settings gap;
   std::filesystem::path network;  ///< For `neural`: an ONNX file to use instead of its own.
 };
 

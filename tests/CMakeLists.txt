@@ -16,9 +16,13 @@ function(fovea_test name)
 endfunction()
 
 fovea_test(predictor_tests
+  predictor/gap/gap_test.cpp
+  predictor/gap/formulas_test.cpp
+  predictor/gaze/eye_movement_test.cpp
   predictor/gaze/recording_test.cpp
   predictor/model_file_test.cpp
   predictor/neural_test.cpp
+  predictor/saliency_test.cpp
   predictor/scene_analyzer_test.cpp)
 target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
 

@@ -1,17 +1,35 @@
 #include "tools/corpus.h"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include "codec/picture_reader.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
+#include "predictor/gaze/cells.h"
 #include "tools/cli/console.h"
 
 namespace fovea {
 namespace {
 
 constexpr std::string_view kGazeSuffix = ".gaze.csv";
+
+/// What the column recorded_as of the folder's clips.csv says of a video, if there is such a list.
+std::optional<bool> listed_as_samples(const std::filesystem::path& video) {
+  std::ifstream list(video.parent_path() / "clips.csv");
+  std::string line;
+  Cells cells;
+  if (!std::getline(list, line) || !split_cells(line, ',', cells)) return std::nullopt;
+  const std::size_t column = std::ranges::find(cells, "recordedas", plain_name) - cells.begin();
+  while (std::getline(list, line)) {
+    if (!split_cells(line, ',', cells) || column >= cells.size()) continue;
+    if (std::ranges::count(cells, video.filename().string()) == 0) continue;
+    const std::string kind = plain_name(cells[column]);
+    if (kind == "samples" || kind == "fixations") return kind == "samples";
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -63,7 +81,8 @@ std::vector<WatchedClip> open_clips(const std::vector<CorpusEntry>& entries) {
         visit(picture);
       });
     };
-    clips.push_back({entry.name, format, GazeRecording({&entry.gaze, 1}, {}, format), play});
+    clips.push_back({entry.name, format, GazeRecording({&entry.gaze, 1}, {}, format), play,
+                     listed_as_samples(entry.video)});
   }
   return clips;
 }

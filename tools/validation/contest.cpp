@@ -68,7 +68,10 @@ std::vector<NamedModel> Contest::fit(const Entry& entry, const std::string& left
 }
 
 std::vector<Contestant> Contest::contestants(const WatchedClip& clip) const {
-  const PredictorContext context{clip.format, settings_.training.viewing_distance};
+  SharedParts shared_parts;
+  const PredictorContext context{.format = clip.format,
+                                 .viewing_distance = settings_.training.viewing_distance,
+                                 .shared_parts = &shared_parts};
   std::vector<Contestant> made;
   for (const Entry& entry : entries_) {
     if (!entry.trainer) {

@@ -73,7 +73,7 @@ class ClipScorer {
                      [&](std::size_t contestant, std::size_t frame, const GazeMap& map) {
                        add_map(map, frames_.at(frame), scores.predictors[contestant + 1]);
                      });
-    if (!speed_meter_.looks_like_samples()) {
+    if (!clip_.recorded_as_samples.value_or(speed_meter_.looks_like_samples())) {
       scores.eye_speeds = std::vector<float>();
       for (PredictorScores& each : scores.predictors) each.local_nss = std::vector<LocalNss>();
     }

@@ -1,0 +1,3 @@
+target_sources(fovea_predictor PRIVATE
+  feature_pyramids.cpp
+  itti.cpp)

@@ -1,0 +1,3 @@
+target_sources(fovea_predictor PRIVATE
+  region_contrast.cpp
+  segmentation.cpp)

@@ -1,0 +1,1 @@
+target_sources(fovea_predictor PRIVATE subband_rarity.cpp)
