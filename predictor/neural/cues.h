@@ -8,7 +8,7 @@ namespace fovea {
 
 /// What the last stage knows about a cell. Each is scaled to vary by about 1.
 enum Cue {
-  kCueNetwork,        ///< Log of the network's density, interpolated in time.
+  kCueNetwork,        ///< Half the log of the network's density, interpolated in time.
   kCueSurround,       ///< The same, blurred.
   kCueFocus,          ///< How far the whole map is from flat.
   kCuePast,           ///< Log of the mean density over the second before.

@@ -12,6 +12,8 @@ constexpr float kStageRate = 0.02F;
 constexpr float kDirectDecay = 0.003F;
 constexpr float kHiddenDecay = 0.01F;
 constexpr float kFaintestScore = -30;  // Against the best cell; keeps clear of denormals.
+// Recorded gaze alone would write off the edges of the picture, and any text there.
+constexpr float kLeastOfNetwork = 0.3F;
 
 using CellValues = Eigen::Array<float, 1, Eigen::Dynamic>;
 using CueRows = Eigen::Map<const Eigen::Array<float, kCueCount, Eigen::Dynamic, Eigen::RowMajor>>;
@@ -93,9 +95,11 @@ StageVector weights_in_use(const std::bitset<kCueCount>& without) {
 }  // namespace
 
 cv::Mat1f apply_stage(std::span<const float> weights, const cv::Mat1f& cues) {
+  const CellValues network = (2 * cue_rows(cues).row(kCueNetwork)).exp();
+  const CellValues shares = run_stage(weights.data(), cue_rows(cues))
+                                .shares.max(network * (kLeastOfNetwork / network.sum()));
   cv::Mat1f density(1, cues.cols);
-  CellValues::Map(density[0], cues.cols) =
-      run_stage(weights.data(), cue_rows(cues)).shares * static_cast<float>(cues.cols);
+  CellValues::Map(density[0], cues.cols) = shares / shares.mean();
   return density;
 }
 

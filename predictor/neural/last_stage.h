@@ -16,7 +16,8 @@ inline constexpr int kStageUnits = 16;
 /// The direct weights; then for each unit its weights, its bias and its weight in the score.
 inline constexpr std::size_t kStageWeights = kCueCount + kStageUnits * (kCueCount + 2);
 
-/// The density, of mean 1, over the cells that `cues` describes: one row.
+/// The density, of mean 1, over the cells that `cues` describes: one row. No cell falls far
+/// below what the network alone gives it.
 cv::Mat1f apply_stage(std::span<const float> weights, const cv::Mat1f& cues);
 
 /// One frame to learn from.

@@ -142,6 +142,13 @@ TEST(Neural, GivesASubtitleMoreThanItsShareBesideAFace) {
   for (const double x : {0.35, 0.5, 0.65}) EXPECT_GT(density_near(map, {x, 0.9}), 1) << x;
 }
 
+TEST(Neural, GivesACaptionInACornerItsShareBesideAFace) {
+  cv::Mat3b frame = with_drawn_face(blotchy_ground(kWideFrame), {0.5, 0.4});
+  cv::putText(frame, "Home 2 Away 1", {4, 14}, cv::FONT_HERSHEY_SIMPLEX, 0.36, cv::Scalar::all(255),
+              1, cv::LINE_AA);
+  EXPECT_GT(density_near(neural_map(frame), {0.07, 0.05}), 1);
+}
+
 TEST(Neural, GivesBlackBarsNothing) {
   cv::Mat3b frame;
   cv::copyMakeBorder(blotchy_ground({398, 162}), frame, 31, 31, 0, 0, cv::BORDER_CONSTANT);
