@@ -4,7 +4,7 @@ target_sources(fovea_predictor PRIVATE
   last_stage.cpp
   network.cpp
   neural.cpp
-  timeline.cpp
+  moments.cpp
   trainer.cpp)
 target_link_libraries(fovea_predictor PRIVATE OpenCV::dnn Eigen3::Eigen)
 fovea_embed(fovea_predictor neural_network network.onnx)

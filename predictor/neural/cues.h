@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "predictor/neural/timeline.h"
+#include "predictor/neural/moments.h"
 
 namespace fovea {
 

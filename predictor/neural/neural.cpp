@@ -18,15 +18,15 @@ class NeuralPredictor : public Predictor {
  public:
   NeuralPredictor(const Model& model, const PredictorContext& context)
       : weights_(model.array("stage", kStageWeights)),
-        timeline_(neural_network_of(model), context.causal) {}
+        stream_(neural_network_of(model), context.causal) {}
 
   [[nodiscard]] int picture_side() const override { return kNetworkSide; }
 
   std::vector<GazeMap> push(const Picture& picture) override {
-    return maps_of(timeline_.push(picture));
+    return maps_of(stream_.push(picture));
   }
 
-  std::vector<GazeMap> finish() override { return maps_of(timeline_.finish()); }
+  std::vector<GazeMap> finish() override { return maps_of(stream_.finish()); }
 
  private:
   [[nodiscard]] std::vector<GazeMap> maps_of(const std::vector<Moment>& moments) const {
@@ -41,7 +41,7 @@ class NeuralPredictor : public Predictor {
   }
 
   std::vector<float> weights_;
-  Timeline timeline_;
+  MomentStream stream_;
 };
 
 }  // namespace

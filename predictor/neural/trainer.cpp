@@ -70,12 +70,11 @@ class NeuralTrainer : public Trainer {
                                        : neural_model(read_model_bytes(settings.network))),
         seed_(settings.seed) {
     for (const WatchedClip& clip : clips) {
-      Timeline timeline(neural_network_of(base_), false);
+      MomentStream stream(neural_network_of(base_), false);
       ExampleCollector collector(clip.gaze,
                                  std::max(kLeastExamplesPerClip, kExamplesInAll / clips.size()));
-      clip.play(kNetworkSide,
-                [&](const Picture& picture) { collector.add(timeline.push(picture)); });
-      collector.add(timeline.finish());
+      clip.play(kNetworkSide, [&](const Picture& picture) { collector.add(stream.push(picture)); });
+      collector.add(stream.finish());
       examples_.push_back(collector.take());
     }
   }

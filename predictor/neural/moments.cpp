@@ -1,4 +1,4 @@
-#include "predictor/neural/timeline.h"
+#include "predictor/neural/moments.h"
 
 #include <cmath>
 #include <limits>
@@ -55,12 +55,12 @@ GazeMap place_on_grid(const GazeMap& map, const cv::Rect& content, cv::Size grid
 
 }  // namespace
 
-Timeline::Timeline(std::string onnx, bool causal)
+MomentStream::MomentStream(std::string onnx, bool causal)
     : network_(std::move(onnx)),
       causal_(causal),
       cut_time_(-std::numeric_limits<double>::infinity()) {}
 
-std::vector<Moment> Timeline::push(const Picture& picture) {
+std::vector<Moment> MomentStream::push(const Picture& picture) {
   const bool cut =
       std::isinf(cut_time_) || (picture.cut && picture.time - cut_time_ >= kShortestShot);
   if (cut) cut_time_ = picture.time;
@@ -86,11 +86,11 @@ std::vector<Moment> Timeline::push(const Picture& picture) {
   return release(kStretchesAhead);
 }
 
-std::vector<Moment> Timeline::finish() {
+std::vector<Moment> MomentStream::finish() {
   return release(0);
 }
 
-std::vector<Moment> Timeline::release(std::size_t stretches_kept) {
+std::vector<Moment> MomentStream::release(std::size_t stretches_kept) {
   run_network();
   std::vector<Moment> moments;
   for (; stretches_.size() > stretches_kept; stretches_.pop_front()) {
@@ -105,7 +105,7 @@ std::vector<Moment> Timeline::release(std::size_t stretches_kept) {
   return moments;
 }
 
-void Timeline::run_network() {
+void MomentStream::run_network() {
   std::vector<cv::Mat3b> pictures;
   for (const Stretch& stretch : stretches_) {
     if (!stretch.picture.empty()) pictures.push_back(stretch.picture);
@@ -120,7 +120,7 @@ void Timeline::run_network() {
   }
 }
 
-void Timeline::look_back(Step& step, const GazeMap& map, bool cut) {
+void MomentStream::look_back(Step& step, const GazeMap& map, bool cut) {
   Moment& moment = step.moment;
   past_ = cut ? first_outlook(map, moment)
               : carry_outlook(past_, step.motion, moment.frame.time - past_time_, map, moment);
@@ -130,7 +130,7 @@ void Timeline::look_back(Step& step, const GazeMap& map, bool cut) {
 }
 
 /// Fills in the future of the first stretch, walking back from a later one of the same shot.
-void Timeline::look_ahead() {
+void MomentStream::look_ahead() {
   std::size_t last = 0;
   while (last < kStretchesAhead && last + 1 < stretches_.size() && !stretches_[last + 1].cut) {
     ++last;

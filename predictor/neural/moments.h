@@ -29,11 +29,11 @@ struct Moment {
 };
 
 /// Runs the network on a few frames a second, and spreads its maps over the frames between.
-class Timeline {
+class MomentStream {
  public:
   /// If `causal`, each push returns that picture's moment; else moments come up to about two
   /// seconds late.
-  Timeline(std::string onnx, bool causal);
+  MomentStream(std::string onnx, bool causal);
 
   std::vector<Moment> push(const Picture& picture);
   std::vector<Moment> finish();
