@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "predictor/density/model.h"
 #include "predictor/density/spline.h"
@@ -128,7 +130,8 @@ class DensityPredictor : public Predictor {
     };
     if (std::ranges::any_of(model_.features, is_contrast)) measure_contrast();
 
-    const bool multiply = model_.combination == Combination::kProduct;
+    const bool multiply_patches = model_.combination == Combination::kPatchProduct;
+    const bool multiply = multiply_patches || model_.combination == Combination::kProduct;
     // Doubles, since a product of nine densities can be too small for a float.
     cv::Mat1d totals(1, static_cast<int>(points_.size()), multiply ? 1.0 : 0.0);
     for (std::size_t f = 0; f < tables_.size(); ++f) {
@@ -137,8 +140,12 @@ class DensityPredictor : public Predictor {
       const bool contrast = is_contrast(learned);
       if (!contrast) sums_.assign(extractor_.bins(learned.feature.measure), std::cref(tables_[f]));
       for (int i = 0; i < totals.cols; ++i) {
+        const ByRadius patches =
+            contrast ? contrast_scores(tables_[f], points_[i]) : pixel_scores(points_[i]);
         const double score =
-            contrast ? contrast_score(tables_[f], points_[i]) : pixel_score(points_[i]);
+            multiply_patches
+                ? std::accumulate(patches.begin(), patches.end(), 1.0, std::multiplies())
+                : std::accumulate(patches.begin(), patches.end(), 0.0);
         totals(i) = multiply ? totals(i) * score : totals(i) + weight * score;
       }
     }
@@ -155,23 +162,23 @@ class DensityPredictor : public Predictor {
     }
   }
 
-  static double contrast_score(const DensityTable& table, const GridPoint& point) {
-    double score = 0;
-    for (int r = 0; r < kRadii; ++r) score += table(point.contrast[r])[r];
-    return score;
+  static ByRadius contrast_scores(const DensityTable& table, const GridPoint& point) {
+    ByRadius scores{};
+    for (int r = 0; r < kRadii; ++r) scores[r] = table(point.contrast[r])[r];
+    return scores;
   }
 
-  /// The mean density in each of the four patches, summed.
-  [[nodiscard]] double pixel_score(const GridPoint& point) const {
-    double score = 0;
+  /// The mean density in each of the four patches.
+  [[nodiscard]] ByRadius pixel_scores(const GridPoint& point) const {
+    ByRadius scores{};
     for (int r = 0; r < kRadii; ++r) {
       float sum = 0;
       sums_.over(discs_[r], point.center, [&](const ByRadius& after, const ByRadius& before) {
         sum += after[r] - before[r];
       });
-      score += sum / point.areas[r];
+      scores[r] = sum / point.areas[r];
     }
-    return score;
+    return scores;
   }
 
   DensityModel model_;

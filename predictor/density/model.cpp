@@ -36,7 +36,7 @@ cv::Mat1f unpack_density(const Model& model, const std::string& key) {
 }  // namespace
 
 std::vector<std::string> combination_names() {
-  return {"product", "sum", "weighted-sum"};
+  return {"product", "sum", "weighted-sum", "patch-product"};
 }
 
 Combination combination_named(const std::string& name) {

@@ -10,7 +10,9 @@
 
 namespace fovea::density {
 
-enum class Combination { kProduct, kSum, kWeightedSum };
+/// How the feature scores are joined. A feature's score is the sum of its four patches' scores,
+/// but in kPatchProduct their product: section 5.1 can be read either way.
+enum class Combination { kProduct, kSum, kWeightedSum, kPatchProduct };
 
 /// In the order of the enumeration.
 std::vector<std::string> combination_names();

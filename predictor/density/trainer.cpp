@@ -95,7 +95,7 @@ std::vector<NamedModel> DensityTrainer::fit_variants(std::span<const std::size_t
   }
   for (const LearnedFeature& learned : whole.features) {
     variants.push_back({std::string(learned.feature.name),
-                        pack_model({whole.picture_side, Combination::kProduct, {learned}})});
+                        pack_model({whole.picture_side, whole.combination, {learned}})});
   }
   return variants;
 }

@@ -8,7 +8,7 @@
 
 namespace fovea::density {
 
-/// Its variants are those of the thesis's section 5.2: the three combinations, and each feature
+/// Its variants are those of the thesis's section 5.2: every combination, and each feature
 /// alone.
 class DensityTrainer : public Trainer {
  public:

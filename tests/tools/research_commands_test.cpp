@@ -83,7 +83,7 @@ TEST_F(Validate, ScoresEveryVariantAlikeOnAnyNumberOfThreads) {
       "validate",
       "--predictor density --picture-side 48 --leave-one-out --variants --csv --threads ");
   const std::string csv = run_fovea(words(command + "1")).out;
-  EXPECT_EQ(std::ranges::count(csv, '\n'), 15);
+  EXPECT_EQ(std::ranges::count(csv, '\n'), 16);
   EXPECT_THAT(csv, HasSubstr("\ndensity:weighted-sum,"));
   EXPECT_EQ(run_fovea(words(command + "3")).out, csv);
 }

@@ -110,30 +110,30 @@ TEST_F(DensityTest, CountsAsThePlainFormulasDo) {
   }
 }
 
-double plain_feature_score(const test::plain::Frame& frame, const LearnedFeature& learned,
-                           cv::Point center, const std::function<double(int)>& radius) {
-  double score = 0;
-  for (int r = 0; r < kRadii; ++r) {
-    const auto bins = frame.values(feature_index(learned.feature.name), center, radius(r));
-    const cv::Mat1f& map = learned.densities[r];
-    for (const auto& [y, x] : bins) {
-      if (y < map.rows && x < map.cols) score += map(y, x) / bins.size();
-    }
+double plain_patch_score(const std::vector<test::plain::Bin>& bins, const cv::Mat1f& map) {
+  double sum = 0;
+  for (const auto& [y, x] : bins) {
+    if (y < map.rows && x < map.cols) sum += map(y, x);
   }
-  return score;
+  return sum / bins.size();
 }
 
 TEST_F(DensityTest, PredictsAsThePlainFormulasDo) {
   DensityModel model = unpack_model(train());
   const test::plain::Frame frame(pictures);
   // Grid points 3.75 pixels apart, as nearly as they fit from edge to edge of 48x32 pixels.
-  std::array<cv::Mat1d, 3> totals = {cv::Mat1d(9, 14, 1.0), cv::Mat1d(9, 14, 0.0),
-                                     cv::Mat1d(9, 14, 0.0)};
+  std::array<cv::Mat1d, 4> totals = {cv::Mat1d(9, 14, 1.0), cv::Mat1d(9, 14, 0.0),
+                                     cv::Mat1d(9, 14, 0.0), cv::Mat1d(9, 14, 1.0)};
   for (int y = 0; y < 9; ++y) {
     for (int x = 0; x < 14; ++x) {
       for (const LearnedFeature& learned : model.features) {
         const cv::Point center(cvRound(x * 47 / 13.0), cvRound(y * 31 / 8.0));
-        const double score = plain_feature_score(frame, learned, center, radius);
+        double score = 0;
+        for (int r = 0; r < kRadii; ++r) {
+          const auto bins = frame.values(feature_index(learned.feature.name), center, radius(r));
+          score += plain_patch_score(bins, learned.densities[r]);
+          totals[3](y, x) *= plain_patch_score(bins, learned.densities[r]);
+        }
         totals[0](y, x) *= score;
         totals[1](y, x) += score;
         totals[2](y, x) += learned.weight * score;
@@ -144,7 +144,7 @@ TEST_F(DensityTest, PredictsAsThePlainFormulasDo) {
   std::vector<double> rows(16);
   for (int x = 0; x < 24; ++x) columns[x] = (2 * x + 0.5) * 13 / 47;
   for (int y = 0; y < 16; ++y) rows[y] = (2 * y + 0.5) * 8 / 31;
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < 4; ++i) {
     cv::Mat1f knots;
     totals[i].convertTo(knots, CV_32F, 1 / cv::norm(totals[i], cv::NORM_INF));
     GazeMap expected(20, 24, 0.0F);  // Nothing in the bars.
