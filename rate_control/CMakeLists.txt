@@ -1,4 +1,4 @@
 add_library(fovea_rate_control STATIC
-  gaze_smoother.cpp
-  rate_control.cpp)
+  rate_control.cpp
+  shot_smoother.cpp)
 target_link_libraries(fovea_rate_control PUBLIC fovea_shared)

@@ -4,7 +4,7 @@
 
 #include "fovea/shared/gaze_map.h"
 #include "fovea/shared/picture.h"
-#include "rate_control/gaze_smoother.h"
+#include "rate_control/shot_smoother.h"
 
 namespace fovea {
 
@@ -35,11 +35,17 @@ class RateControl {
   std::vector<QpOffsets> finish();
 
  private:
-  [[nodiscard]] std::vector<QpOffsets> allocate(const std::vector<GazeMap>& densities) const;
+  cv::Mat1f change_since_last(const Picture& picture);
+  [[nodiscard]] std::vector<QpOffsets> allocate(const std::vector<GazeMap>& densities,
+                                                const std::vector<cv::Mat1f>& changes) const;
   [[nodiscard]] QpOffsets to_blocks(const cv::Mat1f& cells) const;
 
   AllocationSettings settings_;
-  GazeSmoother smoother_;
+  // What is coded well in one frame is reused by the next ones, so a block also gets the weight of
+  // the gaze that it is about to draw.
+  ShotSmoother gaze_;
+  ShotSmoother change_;
+  cv::Mat1b last_luma_;
 };
 
 }  // namespace fovea

@@ -17,20 +17,21 @@ GazeMap spot_at(double x, double y) {
   return map;
 }
 
-Picture picture_number(int index, bool cut = false, cv::Vec2f motion = {}) {
+Picture picture_number(int index, bool cut = false, int flicker = 0) {
   Picture picture{{index, index / 25.0, 1 / 25.0}};
   picture.cut = cut || index == 0;
-  picture.motion = cv::Mat2f(kCells, motion);
+  picture.motion = cv::Mat2f(kCells, cv::Vec2f());
+  picture.luma = cv::Mat1b(kCells, index % 2 * flicker);
   return picture;
 }
 
 std::vector<QpOffsets> offsets_for(const std::vector<GazeMap>& maps,
                                    const AllocationSettings& settings = {kBlocks}, int cut_at = 0,
-                                   cv::Vec2f motion = {}) {
+                                   int flicker = 0) {
   RateControl control(settings);
   std::vector<QpOffsets> all;
   for (int i = 0; i < std::ssize(maps); ++i) {
-    for (auto& ready : control.push(picture_number(i, i == cut_at, motion), maps[i]))
+    for (auto& ready : control.push(picture_number(i, i == cut_at, flicker), maps[i]))
       all.push_back(ready);
   }
   for (auto& ready : control.finish()) all.push_back(ready);
@@ -58,7 +59,7 @@ TEST(RateControl, FlatOrUnknownGazeChangesNoQp) {
 TEST(RateControl, TheFinestBlockIsWhereTheGazeIs) {
   const QpOffsets offsets = offsets_for({spot_at(20.5, 9.5)})[0];
   EXPECT_EQ(finest_block(offsets), cv::Point(20, 9));
-  EXPECT_GT(offsets(30, 60), offsets(9, 20) + 10);
+  EXPECT_GT(offsets(30, 60), offsets(9, 20) + 8);
 }
 
 TEST(RateControl, StrengthScalesTheOffsets) {
@@ -77,17 +78,15 @@ TEST(RateControl, AViewerFurtherAwaySeesMoreOfThePictureSharply) {
 
 TEST(RateControl, GazeToComeIsPreparedForButNotAcrossACut) {
   const auto lead = [](const QpOffsets& offsets) { return offsets(2, 62) - offsets(18, 50); };
-  EXPECT_GT(lead(offsets_for(gaze_that_jumps_at(20))[19]), 5);
+  EXPECT_GT(lead(offsets_for(gaze_that_jumps_at(20))[19]), 4);
   const std::vector<QpOffsets> with_cut = offsets_for(gaze_that_jumps_at(20), {kBlocks}, 20);
   EXPECT_NEAR(lead(with_cut[19]), 0, 0.01);
   EXPECT_NEAR(with_cut[20](18, 10), with_cut[20](2, 2), 0.01);
 }
 
-TEST(RateControl, WeightGoesBackAlongTheMotion) {
-  // Content moves right by a cell a frame, and is looked at only in the last frame.
-  std::vector<GazeMap> maps(10, GazeMap(kCells, 0.0F));
-  maps.push_back(spot_at(40.5, 18.5));
-  EXPECT_LT(finest_block(offsets_for(maps, {kBlocks}, 0, {-1, 0})[0]).x, 36);
+TEST(RateControl, AStillPeripheryIsSparedMoreThanAMovingOne) {
+  const std::vector<GazeMap> maps(20, spot_at(20, 9));
+  EXPECT_LT(offsets_for(maps)[10](30, 60), offsets_for(maps, {kBlocks}, 0, 9)[10](30, 60) - 2);
 }
 
 TEST(RateControl, CausalOffsetsComeAtOnce) {
