@@ -16,8 +16,8 @@ namespace fovea {
 namespace {
 
 constexpr std::string_view kTurboPreset = "turbo";
-/// What turbo changes in ultrafast; docs/performance.md tells how these were chosen.
-constexpr const char* kTurboChanges = "";
+/// What turbo changes in superfast; docs/performance.md tells how these were chosen.
+constexpr const char* kTurboChanges = "me=dia:subme=0:max-merge=1:signhide=0:rc-lookahead=5";
 
 const x265_api* api_for(const AVFrame& look) {
   const int depth = pixel_layout(look.format).comp[0].depth;
@@ -102,7 +102,7 @@ X265Parameters::X265Parameters(const VideoTrack& track, const EncodeSettings& se
                                const EncoderPass& pass)
     : api_(api_for(*track.look)), values_(allocated(api_->param_alloc()), api_->param_free) {
   const bool turbo = settings.preset == kTurboPreset;
-  if (api_->param_default_preset(get(), turbo ? "ultrafast" : settings.preset.c_str(),
+  if (api_->param_default_preset(get(), turbo ? "superfast" : settings.preset.c_str(),
                                  settings.tune.empty() ? nullptr : settings.tune.c_str()) < 0) {
     fail<UsageError>("x265 does not know the preset or the tune");
   }
