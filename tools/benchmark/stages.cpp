@@ -68,7 +68,7 @@ void time_rate_control(benchmark::State& state, const Footage& footage) {
   const GazeMap map = center_prior(pictures[0].motion.size());
   const cv::Size size(footage.format.width, footage.format.height);
   while (state.KeepRunning()) {
-    RateControl control({{size, 16, size / 16}});
+    RateControl control(AllocationSettings{{size, 16, size / 16}});
     for (const Picture& picture : pictures) benchmark::DoNotOptimize(control.push(picture, map));
     benchmark::DoNotOptimize(control.finish());
   }
