@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
 
-#include "fovea/shared/motion.h"
+#include "predictor/motion.h"
 
 namespace fovea {
 namespace {

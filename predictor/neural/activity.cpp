@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "fovea/shared/motion.h"
+#include "predictor/motion.h"
 
 namespace fovea {
 namespace {

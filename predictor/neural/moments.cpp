@@ -1,11 +1,14 @@
 #include "predictor/neural/moments.h"
 
+#include <omp.h>
+
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "fovea/shared/motion.h"
+#include "predictor/motion.h"
 
 namespace fovea {
 namespace {
@@ -15,9 +18,14 @@ constexpr int kLongestStretch = 64;  // Frames; bounds the memory at any frame r
 // Seconds. Cuts that come faster are flashes, and would run the network on every frame.
 constexpr double kShortestShot = 0.2;
 constexpr std::size_t kStretchesAhead = 3;
-constexpr std::size_t kStretchesAtOnce = 4;  // So many threads can run the network.
-constexpr double kMapMemory = 1.0;           // Seconds.
+constexpr double kMapMemory = 1.0;  // Seconds.
 constexpr double kSpeedMemory = 0.4;
+
+/// Running the network on several frames at once holds more frames back, which pays only where
+/// x265 has the threads to outrun it. The maps are the same.
+std::size_t networks_at_once() {
+  return std::clamp(omp_get_max_threads() / 4, 1, 4);
+}
 
 Outlook first_outlook(const GazeMap& map, const Moment& moment) {
   return {map, moment.frame.time, map, moment.activity.own_speed};
@@ -82,8 +90,10 @@ std::vector<Moment> MomentStream::push(const Picture& picture) {
   stretches_.back().steps.push_back({moment, picture.motion});
 
   if (causal_) return release(0);
-  if (stretches_.size() < kStretchesAhead + kStretchesAtOnce) return {};
-  return release(kStretchesAhead);
+  const auto waiting = std::ranges::count_if(
+      stretches_, [](const Stretch& stretch) { return !stretch.picture.empty(); });
+  return std::cmp_less(waiting, networks_at_once()) ? std::vector<Moment>()
+                                                    : release(kStretchesAhead);
 }
 
 std::vector<Moment> MomentStream::finish() {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <exception>
 #include <limits>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/dnn.hpp>
 #include <utility>
 
 #include "fovea/shared/fail.h"
+#include "predictor/parallel.h"
 
 namespace fovea {
 namespace {
@@ -81,25 +81,9 @@ SaliencyNetwork::SaliencyNetwork(std::string onnx) : onnx_(std::move(onnx)) {
 SaliencyNetwork::~SaliencyNetwork() = default;
 
 std::vector<GazeMap> SaliencyNetwork::run(std::span<const cv::Mat3b> pictures) {
-  const std::size_t threads = std::min<std::size_t>(pictures.size(), cv::getNumThreads());
-  while (runners_.size() < threads) runners_.push_back(std::make_unique<Runner>(onnx_));
-
+  while (runners_.size() < pictures.size()) runners_.push_back(std::make_unique<Runner>(onnx_));
   std::vector<GazeMap> maps(pictures.size());
-  std::vector<std::exception_ptr> errors(threads);
-  cv::parallel_for_(cv::Range(0, static_cast<int>(threads)), [&](const cv::Range& range) {
-    for (int thread = range.start; thread < range.end; ++thread) {
-      try {
-        for (std::size_t i = thread; i < pictures.size(); i += threads) {
-          maps[i] = runners_[thread]->run(pictures[i]);
-        }
-      } catch (...) {
-        errors[thread] = std::current_exception();
-      }
-    }
-  });
-  for (const std::exception_ptr& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
+  parallel_for(pictures.size(), [&](std::size_t i) { maps[i] = runners_[i]->run(pictures[i]); });
   return maps;
 }
 

@@ -20,14 +20,14 @@ class SaliencyNetwork {
   ~SaliencyNetwork();
 
   /// A map of mean 1 for each RGB picture, on the network's own grid. The pictures are shared out
-  /// over OpenCV's threads. Throws if the network breaks the contract.
+  /// over threads. Throws if the network breaks the contract.
   std::vector<GazeMap> run(std::span<const cv::Mat3b> pictures);
 
  private:
   class Runner;
 
   std::string onnx_;
-  std::vector<std::unique_ptr<Runner>> runners_;  // One for each thread in use.
+  std::vector<std::unique_ptr<Runner>> runners_;  // One for each picture of a call.
 };
 
 }  // namespace fovea

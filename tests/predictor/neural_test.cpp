@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "codec/thread_budget.h"
 #include "predictor/catalog.h"
 #include "predictor/neural/last_stage.h"
 #include "predictor/scene_analyzer.h"
@@ -163,16 +164,16 @@ TEST(Neural, SpreadsOutOverABlankPicture) {
 }
 
 TEST(Neural, DoesNotDependOnTheNumberOfThreads) {
-  const int before = cv::getNumThreads();
-  const Frames frames(5, with_drawn_face(blotchy_ground({224, 224}), {0.4, 0.4}));
-  for (const std::size_t count : {1, 5}) {  // One run shares its layers out, and two their frames.
-    const auto pictures = analyzed_pictures({frames.begin(), frames.begin() + count});
-    cv::setNumThreads(1);
-    const GazeMap alone = neural_maps(pictures).back();
-    cv::setNumThreads(2);
-    EXPECT_EQ(cv::norm(alone, neural_maps(pictures).back()), 0);
-  }
-  cv::setNumThreads(before);
+  Frames frames;
+  for (int i = 0; i < 24; ++i) frames.push_back(red_spot({0.2 + 0.02 * i, 0.5}));
+  const auto maps_on = [pictures = analyzed_pictures(frames)](int threads) {
+    use_threads(threads);
+    GazeMap all;
+    cv::vconcat(neural_maps(pictures), all);
+    return all;
+  };
+  EXPECT_EQ(cv::norm(maps_on(1), maps_on(16)), 0);
+  use_threads(0);
 }
 
 TEST(Neural, ReturnsEachMapAtOnceIfCausalAndElseAfterABoundedDelay) {
