@@ -10,7 +10,9 @@ add_library(fovea_codec STATIC
   hevc/nal.cpp
   hevc/video_track.cpp
   hevc/x265_parameters.cpp
+  input/clock_bridge.cpp
   input/conformer.cpp
+  input/contents.cpp
   input/decoder.cpp
   input/demuxer.cpp
   input/error_log.cpp

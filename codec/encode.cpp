@@ -35,8 +35,7 @@ EncodeResult encode_stream(const std::filesystem::path& input, const std::filesy
   options.keep_other_packets = true;
   Source source(input, options);
 
-  Muxer muxer(source.reader.demuxer(), source.track,
-              {container, file ? file->path() : output, output});
+  Muxer muxer(source.contents(), source.track, {container, file ? file->path() : output, output});
   HevcEncoder encoder(source.track, settings, {settings.bitrate}, muxer);
   const double length = source.reader.format().duration;
   Progress progress;
@@ -58,7 +57,7 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   auto source = std::make_unique<Source>(input, reader_options_for(settings));
   if (output.empty()) {
     const std::string name = settings.container.empty()
-                                 ? container_name(best_container(source->reader.demuxer()))
+                                 ? container_name(best_container(source->contents()))
                                  : settings.container;
     output = std::filesystem::path(input).replace_extension(".fovea." + name);
   }
@@ -92,8 +91,8 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   report(latest);
   if (!piece.state().whole) {
     if (resumed_frames > 0 || settings.bitrate > 0 || settings.size > 0) {
-      plan_job(job, source->reader, source->track, container_for(output, settings), 0,
-               work.path() / "scratch", [&](double /*fraction*/) { report(latest); });
+      plan_job(job, *source, container_for(output, settings), 0, work.path() / "scratch",
+               [&](double /*fraction*/) { report(latest); });
     }
     encode_piece(job, 0, source, piece, work.path() / "statistics", report);
   }
@@ -116,7 +115,7 @@ EncodeResult encode(const std::filesystem::path& input, const std::filesystem::p
   bool callback_threw = false;
   const ProgressCallback report = [&](const Progress& progress) {
     try {
-      on_progress(progress);
+      if (on_progress) on_progress(progress);
     } catch (...) {
       callback_threw = true;
       throw;

@@ -95,6 +95,7 @@ std::vector<std::string> VideoReader::notes() const {
   if (demuxer_.passed_over_damage()) {
     notes.emplace_back("the input is damaged; what could be read of it was kept");
   }
+  if (demuxer_.bridged_a_jump()) notes.emplace_back("the input's clock jumps; time runs on there");
   return notes;
 }
 

@@ -22,7 +22,7 @@ void append_plane(std::string& pixels, const void* plane, int stride, cv::Size s
 std::string reconstruction_of(const std::string& input, const MuxTarget& output,
                               const EncodeSettings& settings) {
   Source source(input, reader_options_for(settings));
-  Muxer muxer(source.reader.demuxer(), source.track, output);
+  Muxer muxer(source.contents(), source.track, output);
   HevcEncoder encoder(source.track, settings, {}, muxer);
   std::map<std::int64_t, std::string> pictures;
   encoder.watch_reconstruction([&](const x265_picture& picture) {

@@ -166,6 +166,14 @@ TEST_F(PictureKinds, EachFieldOfInterlacedVideoBecomesAFrame) {
   expect_same_look(scratch_.ffmpeg("fields.y4m", fields), 22);
 }
 
+TEST_F(PictureKinds, InterlacingThatBeginsLaterIsFound) {
+  const std::string plain = read_file(scratch_.ffmpeg("a.h264", test_card()));
+  const std::string fields =
+      read_file(scratch_.ffmpeg("b.h264", test_card() + "-flags +ilme+ildct"));
+  EXPECT_THAT(encode_finely(scratch_.write("in.h264", plain + fields)), HasSubstr("deinterlaced"));
+  EXPECT_EQ(frame_times(output_).size(), 30U);
+}
+
 TEST_F(PictureKinds, DolbyVisionProfileFiveIsRefused) {
   // The stream's bit-rate box becomes a Dolby Vision record, with compatibility 0.
   std::string file =

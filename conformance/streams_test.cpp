@@ -86,6 +86,49 @@ TEST_F(Streams, ForMp4TheyAreConvertedAndLosslessSoundStaysSo) {
   EXPECT_LT(read_file(output).find("moov"), read_file(output).find("mdat"));
 }
 
+TEST_F(Streams, SoundThatBeginsLateIsFoundByEncodeAndJoinAlike) {
+  for (const std::string name : {"in.ts", "in.vob"}) {
+    const std::string input =
+        scratch_.ffmpeg(name, test_card("64x64", 16) + "-itsoffset 14 " + tone(1) +
+                                  "-c:a ac3 -max_interleave_delta 1000");
+    const std::string plan = scratch_ / "plan";
+    const std::string joined = input + ".joined.mkv";
+    run_fovea({"split", input, "-o", plan, "--preset=ultrafast", "--strength=0"});
+    run_fovea({"piece", plan, "1"});
+    run_fovea({"join", plan, "-o", joined});
+    for (const std::string& output : {joined, encoded(input, input + ".mp4", "--strength 0")}) {
+      EXPECT_EQ(probe(output, "-select_streams a -show_entries packet=size")["packets"].size(), 32U)
+          << output;
+    }
+  }
+}
+
+TEST_F(Streams, SoundThatChangesItsChannelsGetsTheMost) {
+  const auto part = [&](const std::string& channels) {
+    return read_file(scratch_.ffmpeg("part.ts", test_card() + tone() + "-c:a aac -ac " + channels));
+  };
+  const std::string output =
+      encoded(scratch_.write("in.ts", part("2") + part("6")), scratch_ / "out.mp4");
+  EXPECT_EQ(streams_of_type(output, "audio").at(0)["channels"], 6);
+  EXPECT_GE(extracted(output, "0:a", "s16le").size(), 48000U * 6 * 2 * 8 / 10);
+}
+
+TEST_F(Streams, ConvertedSoundStaysOnItsSpeakers) {
+  for (const std::string layout : {"2.1", "quad", "5.1(side)", "7.1"}) {
+    const std::string input = scratch_.ffmpeg(
+        "in.mkv", test_card() + "-f lavfi -i aevalsrc=.1|.2|.3" + (layout == "2.1" ? "" : "|.4") +
+                      ":d=0.4:c=" + layout + " -c:a flac -sample_fmt s16");
+    const auto on_all_speakers = [&](const std::string& path) {
+      return read_file(scratch_.ffmpeg("all.raw", "-i " + path +
+                                                      " -f s16le -af aformat=channel_layouts=" +
+                                                      (layout == "7.1" ? "7.1" : "5.1")));
+    };
+    EXPECT_TRUE(on_all_speakers(encoded(input, scratch_ / "out.mp4", "--overwrite --strength 0")) ==
+                on_all_speakers(input))
+        << layout;
+  }
+}
+
 TEST_F(Streams, TimecodeAndAPhonesTagsAreKept) {
   const std::string input =
       scratch_.ffmpeg("in.mov", test_card() +

@@ -95,6 +95,18 @@ TEST_F(Timing, JoinedBroadcastsRunOn) {
   EXPECT_NEAR(std::stod(probe(output)["format"]["duration"].get<std::string>()), 4, 0.1);
 }
 
+TEST_F(Timing, ALongPauseInABroadcastIsKept) {
+  expect_in_sync(scratch_.ffmpeg("in.ts", both_ + "-vf setpts=PTS+gt(N\\,20)*15/TB -fps_mode vfr"));
+}
+
+TEST_F(Timing, ASecondVideoKeepsItsTimes) {
+  const std::string input =
+      scratch_.ffmpeg("in.mkv", test_card() + test_card("64x64") + "-map 0 -map 1");
+  const std::string times = "-select_streams v:1 -show_entries packet=pts_time";
+  for (const char* name : {"out.mp4", "out.mkv"})
+    EXPECT_EQ(probe(encode_as(input, name), times), probe(input, times));
+}
+
 TEST_F(Timing, OneOrTwoFramesAreEnough) {
   for (const int frames : {1, 2})
     expect_steady(scratch_.ffmpeg("in.mp4", test_card("64x64", frames * 0.04)), frames);

@@ -59,30 +59,22 @@ void drop_extensions(std::vector<BatchItem>& items) {
   }
 }
 
-bool was_made_from(const fs::path& output, const fs::path& input) {
-  try {
-    Demuxer made(output);
-    const std::string label = source_label(input);
-    if (extra_data(*made.video().codecpar).find(label) != std::string_view::npos) return true;
-    const PacketPtr first = made.read();  // Raw HEVC has its headers here.
-    return first && bytes_of(*first).find(label) != std::string_view::npos;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 void encode_item(BatchItem& item, const Batch& batch, const EncodeSettings& settings,
                  const ProgressCallback& on_progress) {
-  const std::string extension =
-      settings.container.empty()
-          ? container_name(best_container(Demuxer(item.input, settings.salvage)))
-          : settings.container;
+  std::string extension = settings.container;
+  if (extension.empty()) {
+    const Demuxer input(item.input, settings.salvage);
+    extension = container_name(best_container({input, settings.salvage}));
+  }
   const fs::path output = fs::path(item.stem) += "." + extension;
   if (fs::exists(output)) {
-    if (!settings.overwrite && was_made_from(output, item.input)) {
+    const Origin origin = settings.overwrite ? Origin::kOther : origin_of(output, item.input);
+    if (origin != Origin::kOther) {
       item.result = {.output = output,
                      .input_bytes = static_cast<std::int64_t>(fs::file_size(item.input)),
                      .output_bytes = static_cast<std::int64_t>(fs::file_size(output))};
+      if (origin == Origin::kSalvagedFromThisInput)
+        item.result.notes = {"it was made with --salvage"};
       item.status = BatchItem::Status::kSkipped;
       return;
     }

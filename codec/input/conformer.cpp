@@ -123,8 +123,10 @@ void Conformer::choose_form(const AVFrame& first) {
     form.full_range = false;
     notes_.insert(
         fmt::format("RGB was converted to {} (BT.709)", av_get_pix_fmt_name(form.format)));
-  } else if (layout.comp[0].depth > 12 && !options_.pixel_format) {
-    notes_.insert(fmt::format("{} bits were reduced to 12", layout.comp[0].depth));
+  } else if (const AVPixFmtDescriptor& coded = pixel_layout(form.format);
+             !options_.pixel_format &&
+             (layout.comp[0].depth > 12 || layout.log2_chroma_w != coded.log2_chroma_w)) {
+    notes_.insert(fmt::format("{} became {}, HEVC's nearest format", layout.name, coded.name));
   }
   if (const int side = std::min(form.width, form.height); side < options_.least_side) {
     const int factor = (options_.least_side + side - 1) / side;
@@ -134,7 +136,7 @@ void Conformer::choose_form(const AVFrame& first) {
     form.height *= factor;
   }
   form_ = form;
-  deinterlacing_ = options_.deinterlace && (stream_interlaced_ || is_interlaced(first));
+  deinterlacing_ = options_.deinterlace && stream_interlaced_;
 }
 
 std::string Conformer::filters_for(const AVFrame& frame) {
@@ -178,13 +180,16 @@ std::string Conformer::filters_for(const AVFrame& frame) {
 
 void Conformer::push(FramePtr frame) {
   if (frame) use_plain_format(*frame);
-  if (graph_ && (!frame || !graph_->takes(*frame))) {
+  const bool turns_interlaced =
+      frame && options_.deinterlace && !deinterlacing_ && is_interlaced(*frame);
+  if (graph_ && (!frame || !graph_->takes(*frame) || turns_interlaced)) {
     graph_->push(nullptr);
     drain();
     graph_.reset();
   }
   if (!frame) return;
   if (!form_) choose_form(*frame);
+  deinterlacing_ = deinterlacing_ || turns_interlaced;
   if (!graph_) {
     from_rgb_ = is_rgb(frame->format);
     graph_.emplace(*frame, time_base_, filters_for(*frame));

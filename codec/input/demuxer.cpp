@@ -9,9 +9,6 @@
 namespace fovea {
 namespace {
 
-constexpr std::int64_t kLongestGapMicroseconds = 10'000'000;
-constexpr std::int64_t kLongestStepBackMicroseconds = 100'000;
-constexpr int kPacketsUnderSuspicion = 3;  // Parsers pass the flag on a packet or two early.
 constexpr std::int64_t kUnknownAviLength = 1 << 30;  // What a writer to a pipe puts in the header.
 
 /// FFmpeg takes a hint from the extension, but would read patterns and protocols in a whole name.
@@ -41,18 +38,18 @@ AVStream* main_video_stream(const AVFormatContext& format) {
 
 }  // namespace
 
-Demuxer::Demuxer(std::filesystem::path path, bool salvage)
+Demuxer::Demuxer(std::filesystem::path path, bool salvage, Probe probe)
     : path_(std::move(path)), salvage_(salvage) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path_, ignored)) fail("{} is a folder", path_.string());
   if (std::filesystem::file_size(path_, ignored) == 0) fail("{} is empty", path_.string());
-  open();
+  open(probe);
   video_ = main_video_stream(*format_);
   if (video_ == nullptr) fail("{} holds no video", path_.string());
   check_index();
 }
 
-void Demuxer::open() {
+void Demuxer::open(Probe probe) {
   io_ = open_io(path_, AVIO_FLAG_READ);
   AVFormatContext* format = allocated(avformat_alloc_context());
   format->pb = io_.get();
@@ -67,6 +64,10 @@ void Demuxer::open() {
          logged.empty() ? av_message(opened) : logged);
   }
   format_.reset(format);
+  if (probe == Probe::kWhole) {
+    format->flags |= AVFMT_FLAG_NOBUFFER;
+    format->probesize = format->max_analyze_duration = INT64_MAX / 2;
+  }
   check(avformat_find_stream_info(format, nullptr), "cannot read " + path_.string());
 }
 
@@ -75,7 +76,12 @@ bool Demuxer::is_broadcast() const {
 }
 
 void Demuxer::report_damage(const std::string& cause) {
-  if (!salvage_) fail("{} is damaged or cut short: {}", path_.string(), cause);
+  if (io_->seekable == 0 && std::string_view(format_->iformat->name).starts_with("mov")) {
+    fail("this MP4 or MOV is cut short or has its index at the end, which a pipe cannot serve");
+  }
+  if (!salvage_) {
+    fail("{} is damaged or cut short: {}", is_pipe(path_) ? "the input" : path_.string(), cause);
+  }
   damaged_ = true;
 }
 
@@ -120,12 +126,16 @@ PacketPtr Demuxer::read() {
     check_end();
     return nullptr;
   }
-  // In a broadcast stream the flag also marks a harmless splice; bridge_jump tells them apart.
+  // In a broadcast stream the flag also marks a harmless splice; ClockBridge tells them apart.
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_broadcast()) {
     report_damage("a packet is incomplete");
   }
-  packet->time_base = format_->streams[packet->stream_index]->time_base;
-  if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0) bridge_jump(*packet);
+  const AVStream& stream = *format_->streams[packet->stream_index];
+  packet->time_base = stream.time_base;
+  const bool steady = &stream == video_ || stream.codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+  if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0 && !clock_.pass(*packet, steady)) {
+    report_damage("packets are missing");
+  }
   if (packet->dts != AV_NOPTS_VALUE) {
     const std::int64_t end = packet->dts + packet->duration;
     end_seconds_ = std::max(end_seconds_, end * av_q2d(packet->time_base));
@@ -135,36 +145,6 @@ PacketPtr Demuxer::read() {
     }
   }
   return packet;
-}
-
-/// The first stream to jump sets the new offset and the others take it over, which keeps them in
-/// step with each other.
-void Demuxer::bridge_jump(AVPacket& packet) {
-  if (packet.dts == AV_NOPTS_VALUE) return;
-  Clock& clock = clocks_[packet.stream_index];
-  const std::int64_t stamped = av_rescale_q(packet.dts, packet.time_base, kMicroseconds);
-  const std::int64_t length = av_rescale_q(packet.duration, packet.time_base, kMicroseconds);
-  const auto jumps = [&](std::int64_t offset) {
-    const std::int64_t step = stamped + offset - clock.last;
-    return step < -kLongestStepBackMicroseconds || step > kLongestGapMicroseconds;
-  };
-  const AVMediaType type = format_->streams[packet.stream_index]->codecpar->codec_type;
-  if (clock.last == AV_NOPTS_VALUE || (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO)) {
-    clock.offset = newest_offset_;
-  } else if (jumps(clock.offset)) {
-    if (jumps(newest_offset_)) newest_offset_ = clock.last - stamped;
-    clock.offset = newest_offset_;
-  } else if (clock.suspect_packets > 0 && length > 0 &&
-             stamped + clock.offset - clock.last >= length) {
-    report_damage("packets are missing");
-  }
-  clock.suspect_packets = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0
-                              ? kPacketsUnderSuspicion
-                              : std::max(clock.suspect_packets - 1, 0);
-  clock.last = stamped + clock.offset + length;
-  const std::int64_t shift = av_rescale_q(clock.offset, kMicroseconds, packet.time_base);
-  packet.dts += shift;
-  if (packet.pts != AV_NOPTS_VALUE) packet.pts += shift;
 }
 
 void Demuxer::seek(std::int64_t timestamp) {

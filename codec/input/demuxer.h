@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
+
 #include <optional>
 #include <string>
 
 #include "codec/av.h"
+#include "codec/input/clock_bridge.h"
 #include "codec/input/error_log.h"
 
 namespace fovea {
@@ -14,8 +15,11 @@ namespace fovea {
 /// the file refers to. Timestamps run on across the jumps that broadcast streams may have.
 class Demuxer {
  public:
+  /// How far the file is read to find its streams. After kWhole, no packet is left to read.
+  enum class Probe { kStart, kWhole };
+
   /// Throws unless the file holds video. With `salvage`, damage is passed over and not an error.
-  explicit Demuxer(std::filesystem::path path, bool salvage = false);
+  explicit Demuxer(std::filesystem::path path, bool salvage = false, Probe probe = Probe::kStart);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
@@ -33,18 +37,12 @@ class Demuxer {
   /// Throws, unless salvaging.
   void report_damage(const std::string& cause);
   [[nodiscard]] bool passed_over_damage() const { return damaged_; }
+  [[nodiscard]] bool bridged_a_jump() const { return clock_.has_bridged(); }
 
  private:
-  struct Clock {  // In microseconds.
-    std::int64_t offset = 0;
-    std::int64_t last = AV_NOPTS_VALUE;
-    int suspect_packets = 0;  // A gap in time before any of these means that data was lost.
-  };
-
-  void open();
+  void open(Probe probe);
   void check_index();
   void check_end();
-  void bridge_jump(AVPacket& packet);
 
   std::filesystem::path path_;
   bool salvage_;
@@ -53,8 +51,7 @@ class Demuxer {
   std::unique_ptr<AVFormatContext, AvFree<avformat_close_input>> format_;
   std::optional<ErrorLog> errors_;
   AVStream* video_ = nullptr;
-  std::map<int, Clock> clocks_;
-  std::int64_t newest_offset_ = 0;
+  ClockBridge clock_;
   std::int64_t video_end_ = 0;       // In the video's time base.
   std::int64_t video_end_byte_ = 0;  // In the file.
   double end_seconds_ = 0;           // Of any stream.

@@ -65,13 +65,6 @@ void judge_size(const EncodeSettings& settings, EncodeResult& result) {
 
 }  // namespace
 
-Container container_for(const std::filesystem::path& output, const EncodeSettings& settings) {
-  if (!settings.container.empty()) return container_called(settings.container);
-  if (is_pipe(output)) return Container::kMatroska;
-  const std::string extension = output.extension().string();
-  return container_called(extension.empty() ? "" : extension.substr(1));
-}
-
 EncodeResult finish_output(Muxer& muxer, const std::filesystem::path& output,
                            std::vector<std::string> notes) {
   muxer.finish();
@@ -87,9 +80,9 @@ EncodeResult finish_output(Muxer& muxer, const std::filesystem::path& output,
 EncodeResult assemble(const Job& job, Source& source,
                       const std::vector<std::filesystem::path>& pieces, PendingFile& file,
                       const std::function<void()>& keep_alive) {
-  Muxer muxer(source.reader.demuxer(), source.track,
-              {container_for(file.target(), job.settings), file.path(), file.target(),
-               source_label(job.input)});
+  Muxer muxer(
+      source.contents(), source.track,
+      {container_for(file.target(), job.settings), file.path(), file.target(), output_label(job)});
   Interleaver interleaver(job, source.track.time_base, muxer, keep_alive);
   std::vector<std::string> notes;
   std::int64_t next_pts = source.track.first_pts;

@@ -11,9 +11,6 @@
 
 namespace fovea {
 
-/// The container that the settings or the output's name ask for.
-Container container_for(const std::filesystem::path& output, const EncodeSettings& settings);
-
 /// Ends the muxer's output and sums it up. `notes` are those of reading and encoding.
 EncodeResult finish_output(Muxer& muxer, const std::filesystem::path& output,
                            std::vector<std::string> notes);

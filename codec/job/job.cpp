@@ -14,7 +14,7 @@
 namespace fovea {
 
 // A missing key takes its default, so a plan stays readable when a setting is added.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GazeAlignment, rectangle, start_ms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GazeAlignment, rectangle, screen, start_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PredictorSettings, name, model, gaze, alignment,
                                                 map, viewing_distance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EncodeSettings, predictor, strength, bitrate, size,
@@ -26,6 +26,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kPlanVersion = 1;
+constexpr std::string_view kSalvagedMark = " salvaged";
 constexpr int kContentSamples = 32;
 constexpr std::int64_t kContentSampleBytes = 1 << 16;
 
@@ -44,8 +45,6 @@ Json changed_settings(const EncodeSettings& settings) {
   return changed;
 }
 
-}  // namespace
-
 std::string source_label(const std::filesystem::path& input) {
   FileHandle file(input, O_RDONLY);
   const auto size = static_cast<std::int64_t>(std::filesystem::file_size(input));
@@ -57,6 +56,26 @@ std::string source_label(const std::filesystem::path& input) {
     checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(sample.data()), sample.size());
   }
   return fmt::format("fovea source {}-{:08x}", size, checksum);
+}
+
+}  // namespace
+
+std::string output_label(const Job& job) {
+  return source_label(job.input).append(job.settings.salvage ? kSalvagedMark : "");
+}
+
+Origin origin_of(const std::filesystem::path& output, const std::filesystem::path& input) {
+  Demuxer made(output);
+  std::string headers(extra_data(*made.video().codecpar));
+  if (const PacketPtr first = made.read()) headers += bytes_of(*first);  // Raw HEVC has them here.
+  const std::string label = source_label(input);
+  const std::size_t place = headers.find(label);
+  if (place == std::string::npos) return Origin::kOther;
+  while (made.read()) {
+  }
+  return headers.substr(place + label.size()).starts_with(kSalvagedMark)
+             ? Origin::kSalvagedFromThisInput
+             : Origin::kThisInput;
 }
 
 std::string identify(const std::filesystem::path& input, const EncodeSettings& settings) {

@@ -36,8 +36,13 @@ std::string identify(const std::filesystem::path& input, const EncodeSettings& s
 /// What a piece file must bear to count as that piece of the job.
 std::string piece_identity(const Job& job, std::size_t number);
 
-/// Names a file by its size and sampled contents. Outputs carry their input's in their headers.
-std::string source_label(const std::filesystem::path& input);
+/// The text that a job's output carries in its headers. It names the input by its contents.
+std::string output_label(const Job& job);
+
+enum class Origin { kOther, kThisInput, kSalvagedFromThisInput };
+
+/// What a file's label says that it was made from. Throws unless the file is whole.
+Origin origin_of(const std::filesystem::path& output, const std::filesystem::path& input);
 
 /// As the text of a plan file; docs/formats.md gives the keys.
 std::string serialize_job(const Job& job);

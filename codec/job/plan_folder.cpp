@@ -75,9 +75,9 @@ Job split_job(const fs::path& input, const fs::path& folder, EncodeSettings sett
 
   Job job{
       .input = fs::absolute(input), .settings = settings, .identity = identify(input, settings)};
-  const Container container = settings.container.empty() ? best_container(source.reader.demuxer())
+  const Container container = settings.container.empty() ? best_container(source.contents())
                                                          : container_called(settings.container);
-  plan_job(job, source.reader, source.track, container, piece_seconds, scratch.path(),
+  plan_job(job, source, container, piece_seconds, scratch.path(),
            [&](double fraction) { on_progress({.fraction = fraction}); });
   std::string lines;
   for (std::size_t i = 1; i <= job.pieces.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "codec/hevc/nal.h"
 #include "codec/output/muxer.h"
 #include "codec/picture_reader.h"
 #include "fovea/shared/fail.h"
@@ -86,15 +87,19 @@ std::int64_t bytes_for_video(const Job& job, std::int64_t other_bytes) {
 
 }  // namespace
 
-void plan_job(Job& job, VideoReader& reader, const VideoTrack& track, Container container,
-              double piece_seconds, const std::filesystem::path& scratch,
+void plan_job(Job& job, Source& source, Container container, double piece_seconds,
+              const std::filesystem::path& scratch,
               const std::function<void(double)>& on_progress) {
+  const VideoTrack& track = source.track;
   // What the other streams will weigh is found by writing them, converted and packed as they will
   // be.
   std::optional<Muxer> others;
   if (job.settings.size > 0) {
-    others.emplace(reader.demuxer(), track, MuxTarget{container, scratch, scratch});
+    others.emplace(source.contents(), track,
+                   MuxTarget{container, scratch, scratch, output_label(job)});
     const HevcEncoder for_its_headers(track, job.settings, {}, *others);
+    // MP4 would leave out a track without a frame, and its headers with it.
+    others->write({text_sei("frame"), track.first_pts, 1, true});
   }
   const Survey survey =
       survey_packets(job, track, others ? &*others : nullptr, [&] { on_progress(0); });
@@ -113,7 +118,8 @@ void plan_job(Job& job, VideoReader& reader, const VideoTrack& track, Container 
     const double aim = start + piece_seconds;
     on_progress(start / survey.duration);
     if (aim + piece_seconds / 4 >= survey.duration) break;
-    const std::optional<double> cut = find_cut(reader, {aim - reach, aim + reach}, job.may_jump);
+    const std::optional<double> cut =
+        find_cut(source.reader, {aim - reach, aim + reach}, job.may_jump);
     const double boundary = cut.value_or(key_frame_near(survey, start, aim)) - half_tick;
     if (boundary >= survey.times.back() || boundary <= start) break;
     job.pieces.back().span.end = boundary;

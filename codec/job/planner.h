@@ -3,15 +3,15 @@
 #include <functional>
 
 #include "codec/job/job.h"
+#include "codec/job/piece_encoder.h"
 #include "codec/output/container.h"
 
 namespace fovea {
 
 /// Reads through the input's packets and fills in the job's pieces, `may_jump` and `video_bytes`.
-/// Pieces are about `piece_seconds` long, or there is one if that is 0. `reader` is left anywhere.
-/// `scratch` is a file that may be written, and `on_progress` gets the fraction done.
-void plan_job(Job& job, VideoReader& reader, const VideoTrack& track, Container container,
-              double piece_seconds, const std::filesystem::path& scratch,
-              const std::function<void(double)>& on_progress);
+/// Pieces are about `piece_seconds` long, or there is one if that is 0. The reader is left
+/// anywhere. `scratch` is a file that may be written, and `on_progress` gets the fraction done.
+void plan_job(Job& job, Source& source, Container container, double piece_seconds,
+              const std::filesystem::path& scratch, const std::function<void(double)>& on_progress);
 
 }  // namespace fovea

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -23,18 +24,14 @@ AVSampleFormat sample_format_for(AVCodecID encoder, AVSampleFormat source) {
   return encoder == AV_CODEC_ID_ALAC ? av_get_planar_sample_fmt(packed) : packed;
 }
 
-/// The source's own layout, or the encoder's for as many channels. No channel is mixed away.
+/// No channel is mixed away, or moved to another speaker.
 void choose_layout(AVCodecContext& encoder, const AVChannelLayout& source) {
-  static constexpr std::uint64_t kAlacLayouts[] = {
-      AV_CH_LAYOUT_MONO,         AV_CH_LAYOUT_STEREO,           AV_CH_LAYOUT_SURROUND,
-      AV_CH_LAYOUT_4POINT0,      AV_CH_LAYOUT_5POINT0_BACK,     AV_CH_LAYOUT_5POINT1_BACK,
-      AV_CH_LAYOUT_6POINT1_BACK, AV_CH_LAYOUT_7POINT1_WIDE_BACK};
   const int channels = source.nb_channels;
   if (channels < 1 || channels > 8) {
     fail("sound with {} channels cannot be converted; write .mkv or .mov", channels);
   }
   if (encoder.codec_id == AV_CODEC_ID_ALAC) {
-    av_channel_layout_from_mask(&encoder.ch_layout, kAlacLayouts[channels - 1]);
+    av_channel_layout_from_mask(&encoder.ch_layout, alac_layout_for(source));
   } else if (source.order == AV_CHANNEL_ORDER_NATIVE) {
     av_channel_layout_copy(&encoder.ch_layout, &source);
   } else {
@@ -48,7 +45,7 @@ class AudioConverter : public Converter {
       : decoder_(open_decoder(stream)),
         encoder_(make_encoder(encoder)),
         time_base_(stream.time_base) {
-    choose_layout(*encoder_, decoder_->ch_layout);
+    choose_layout(*encoder_, stream.codecpar->ch_layout);
     encoder_->sample_fmt = sample_format_for(encoder_->codec_id, decoder_->sample_fmt);
     encoder_->sample_rate = decoder_->sample_rate;
     if (encoder_->codec_id == AV_CODEC_ID_AAC) {
@@ -92,9 +89,10 @@ class AudioConverter : public Converter {
       graph_.emplace(
           *frame, encoder_->time_base,
           fmt::format("aresample={}:async=1,aformat=sample_fmts={}:channel_layouts={:#x},"
-                      "asetnsamples={}:pad=0",
+                      "asetnsamples={}:pad={}",
                       encoder_->sample_rate, av_get_sample_fmt_name(encoder_->sample_fmt),
-                      encoder_->ch_layout.u.mask, encoder_->frame_size));
+                      encoder_->ch_layout.u.mask, encoder_->frame_size,
+                      int{encoder_->codec_id == AV_CODEC_ID_AAC}));
     }
     graph_->push(std::move(frame));
     drain();
@@ -123,6 +121,22 @@ class AudioConverter : public Converter {
 };
 
 }  // namespace
+
+std::uint64_t alac_layout_for(const AVChannelLayout& source) {
+  static constexpr std::uint64_t kAlacLayouts[] = {
+      AV_CH_LAYOUT_MONO,         AV_CH_LAYOUT_STEREO,           AV_CH_LAYOUT_SURROUND,
+      AV_CH_LAYOUT_4POINT0,      AV_CH_LAYOUT_5POINT0_BACK,     AV_CH_LAYOUT_5POINT1_BACK,
+      AV_CH_LAYOUT_6POINT1_BACK, AV_CH_LAYOUT_7POINT1_WIDE_BACK};
+  constexpr std::uint64_t kSides = AV_CH_SIDE_LEFT | AV_CH_SIDE_RIGHT;
+  constexpr std::uint64_t kBacks = AV_CH_BACK_LEFT | AV_CH_BACK_RIGHT;
+  std::uint64_t speakers = source.order == AV_CHANNEL_ORDER_NATIVE ? source.u.mask : 0;
+  // A single pair of surround speakers goes by either name.
+  if ((speakers & (kSides | kBacks)) == kSides) speakers ^= kSides | kBacks;
+  for (const std::uint64_t layout : kAlacLayouts) {
+    if ((speakers & ~layout) == 0 && std::popcount(layout) >= source.nb_channels) return layout;
+  }
+  return 0;
+}
 
 std::unique_ptr<Converter> make_audio_converter(const AVStream& stream, const char* encoder) {
   return std::make_unique<AudioConverter>(stream, encoder);

@@ -3,11 +3,21 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "codec/output/converter.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {
 namespace {
+
+std::optional<Container> find_container(const std::string& name) {
+  const std::string lower = lower_case(name);
+  if (lower == "mp4" || lower == "m4v") return Container::kMp4;
+  if (lower == "mov") return Container::kMov;
+  if (lower == "mkv") return Container::kMatroska;
+  if (lower == "hevc" || lower == "h265" || lower == "265") return Container::kRawHevc;
+  return std::nullopt;
+}
 
 bool is_one_of(AVCodecID codec, std::initializer_list<AVCodecID> codecs) {
   return std::ranges::count(codecs, codec) > 0;
@@ -49,7 +59,9 @@ Treatment treat_audio(const AVCodecParameters& audio, Container container) {
   }
   if (fits) return {};
   if (!pcm && !has_property(codec, AV_CODEC_PROP_LOSSLESS)) return convert_with("aac", codec);
-  return convert_with(container == Container::kMatroska ? "flac" : "alac", codec);
+  if (container == Container::kMatroska) return convert_with("flac", codec);
+  if (alac_layout_for(audio.ch_layout) != 0) return convert_with("alac", codec);
+  return convert_with(container == Container::kMp4 ? "flac" : "aac", codec);
 }
 
 Treatment treat_subtitles(AVCodecID codec, Container container) {
@@ -102,16 +114,26 @@ const char* muxer_name(Container container) {
 }
 
 Container container_called(const std::string& name) {
-  const std::string lower = lower_case(name);
-  if (lower == "mp4" || lower == "m4v") return Container::kMp4;
-  if (lower == "mov") return Container::kMov;
-  if (lower == "mkv") return Container::kMatroska;
-  if (lower == "hevc" || lower == "h265" || lower == "265") return Container::kRawHevc;
-  fail<UsageError>("end the output's name in .mp4, .mov, .mkv or .hevc, or give --format");
+  const std::optional<Container> container = find_container(name);
+  if (!container)
+    fail<UsageError>("end the output's name in .mp4, .mov, .mkv or .hevc, or give --format");
+  return *container;
 }
 
-Treatment treatment_of(const AVStream& stream, const AVFormatContext& source, Container container) {
+Container container_for(const std::filesystem::path& output, const EncodeSettings& settings) {
+  const std::string extension = output.extension().string().erase(0, 1);
+  if (settings.container.empty())
+    return is_pipe(output) ? Container::kMatroska : container_called(extension);
+  const Container asked = container_called(settings.container);
+  if (find_container(extension).value_or(asked) != asked) {
+    fail<UsageError>("--format {} contradicts the name {}", settings.container, output.string());
+  }
+  return asked;
+}
+
+Treatment treatment_of(const AVStream& stream, const Contents& contents, Container container) {
   if (container == Container::kRawHevc) return {Treatment::kLeaveOut};
+  if (contents.changes_setup(stream)) return convert_with("aac", stream.codecpar->codec_id);
   switch (stream.codecpar->codec_type) {
     case AVMEDIA_TYPE_AUDIO:
       return treat_audio(*stream.codecpar, container);
@@ -122,16 +144,17 @@ Treatment treatment_of(const AVStream& stream, const AVFormatContext& source, Co
     case AVMEDIA_TYPE_ATTACHMENT:
       return copy_if(container == Container::kMatroska);
     default:
-      return treat_data(stream, source, container);
+      return treat_data(stream, contents.input().format(), container);
   }
 }
 
-Container best_container(const Demuxer& input) {
+Container best_container(const Contents& contents) {
+  const Demuxer& input = contents.input();
   const auto loss = [&](Container container) {
     int total = 0;
     for (const AVStream* stream : streams_of(input.format())) {
       if (stream == &input.video()) continue;
-      const Treatment::Kind kind = treatment_of(*stream, input.format(), container).kind;
+      const Treatment::Kind kind = treatment_of(*stream, contents, container).kind;
       total += kind == Treatment::kLeaveOut ? 1000 : int{kind == Treatment::kConvert};
     }
     return total;

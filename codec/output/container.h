@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/input/demuxer.h"
+#include "codec/input/contents.h"
+#include "fovea/settings.h"
 
 namespace fovea {
 
@@ -18,6 +19,9 @@ const char* muxer_name(Container container);
 
 /// By one of those names, or by another extension in use. Throws UsageError for any other.
 Container container_called(const std::string& name);
+
+/// The container that the settings or the output's name ask for. Throws UsageError if they differ.
+Container container_for(const std::filesystem::path& output, const EncodeSettings& settings);
 
 /// What becomes of a stream other than the main video.
 struct Treatment {
@@ -32,9 +36,9 @@ struct Treatment {
   const char* encoder = nullptr;  ///< For kConvert.
 };
 
-Treatment treatment_of(const AVStream& stream, const AVFormatContext& source, Container container);
+Treatment treatment_of(const AVStream& stream, const Contents& contents, Container container);
 
 /// The container that keeps most of the input as it is; of equals, the one most like the input's.
-Container best_container(const Demuxer& input);
+Container best_container(const Contents& contents);
 
 }  // namespace fovea

@@ -19,6 +19,9 @@ class Converter {
   virtual std::vector<PacketPtr> convert(const AVPacket* packet) = 0;
 };
 
+/// The smallest of ALAC's layouts that has a place for each of these speakers, or 0.
+std::uint64_t alac_layout_for(const AVChannelLayout& source);
+
 std::unique_ptr<Converter> make_audio_converter(const AVStream& stream, const char* encoder);
 
 /// `picture` is the video's size, for subtitles that do not state theirs.

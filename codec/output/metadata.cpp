@@ -79,6 +79,17 @@ void describe_video_stream(AVStream& stream, const AVStream& source, const Video
   }
 }
 
+void rescale_timecode(AVStream& stream, const AVStream& source) {
+  const std::string timecode = tag(stream.metadata, "timecode");
+  const std::size_t frames_at = timecode.find_last_of(":;.") + 1;
+  if (frames_at == 0 ||
+      av_cmp_q(stream.avg_frame_rate, av_mul_q(source.avg_frame_rate, {2, 1})) != 0)
+    return;
+  const long frames = std::strtol(timecode.c_str() + frames_at, nullptr, 10);
+  av_dict_set(&stream.metadata, "timecode",
+              fmt::format("{}{:02}", timecode.substr(0, frames_at), 2 * frames).c_str(), 0);
+}
+
 void copy_stream_labels(AVStream& stream, const AVStream& source, bool recoded) {
   stream.disposition = source.disposition;
   if (recoded) {
@@ -110,8 +121,8 @@ std::map<std::string, std::string> copy_tags(AVFormatContext& output, const AVFo
   copy_tags_except(
       &output.metadata, source.metadata,
       {"encoder", "software", "major_brand", "minor_version", "compatible_brands", "duration"});
-  // "unofficial" lets the muxers write Dolby Vision, 360-degree and stereo boxes.
-  std::map<std::string, std::string> options = {{"strict", "unofficial"}};
+  // Only so do the muxers write FLAC in MP4, and Dolby Vision, 360-degree and stereo boxes.
+  std::map<std::string, std::string> options = {{"strict", "experimental"}};
   if (container != Container::kMp4 && container != Container::kMov) return options;
 
   std::string& flags = options["movflags"];

@@ -13,6 +13,9 @@ namespace fovea {
 void describe_video_stream(AVStream& stream, const AVStream& source, const VideoTrack& track,
                            Container container);
 
+/// Counts the timecode in the new stream's frames, if each field has become one.
+void rescale_timecode(AVStream& stream, const AVStream& source);
+
 /// Language, title, flags and the like. With `recoded`, less what described the old coding.
 void copy_stream_labels(AVStream& stream, const AVStream& source, bool recoded);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "codec/hevc/nal.h"
 #include "codec/output/metadata.h"
@@ -65,27 +66,32 @@ void copy_coding(AVStream& stream, const AVStream& from) {
 
 }  // namespace
 
-Muxer::Muxer(const Demuxer& source, const VideoTrack& track, const MuxTarget& target)
+Muxer::Muxer(const Contents& contents, const VideoTrack& track, const MuxTarget& target)
     : target_(target),
       output_(muxer_name(target.container), target.path, target.shown_as),
       time_base_(track.time_base),
-      shift_(start_shift(source.format(), track)),
-      source_streams_(static_cast<int>(source.format().nb_streams)) {
+      shift_(start_shift(contents.input().format(), track)),
+      source_streams_(static_cast<int>(contents.input().format().nb_streams)) {
+  const Demuxer& source = contents.input();
   video_ = &output_.add_stream();
   describe_video_stream(*video_, source.video(), track, target.container);
   for (const AVStream* stream : streams_of(source.format())) {
-    if (stream != &source.video()) add_other_stream(*stream, source);
+    if (stream != &source.video()) add_other_stream(*stream, contents);
   }
+  rescale_timecode(*video_, source.video());
   copy_chapters(output_.context(), source.format(), shift_);
   options_ = copy_tags(output_.context(), source.format(), target.container, notes_);
 }
 
-void Muxer::add_other_stream(const AVStream& from, const Demuxer& source) {
-  const Treatment treatment = treatment_of(from, source.format(), target_.container);
+void Muxer::add_other_stream(const AVStream& from, const Contents& contents) {
+  const Treatment treatment = treatment_of(from, contents, target_.container);
   const std::string container = container_name(target_.container);
   if (treatment.kind == Treatment::kLeaveOut) {
-    notes_.push_back(
-        fmt::format("left out: {}, which {} cannot hold", name_stream(from), container));
+    const bool unheard =
+        from.codecpar->codec_type == AVMEDIA_TYPE_AUDIO && from.codecpar->sample_rate <= 0;
+    notes_.push_back(fmt::format(
+        "left out: {}, {}", name_stream(from),
+        unheard ? "in which no sound was found" : "which " + container + " cannot hold"));
     return;
   }
   if (treatment.kind == Treatment::kRemake) {
@@ -165,6 +171,11 @@ void Muxer::write_other(PacketPtr packet) {
   if (found == routes_.end()) return;
   Route& route = found->second;
   if (!route.converter) {
+    const auto setup =
+        route.stream->codecpar->codec_id == AV_CODEC_ID_AAC ? adts_setup(*packet) : std::nullopt;
+    if (setup && std::exchange(route.sound_setup, setup).value_or(*setup) != *setup) {
+      fail("the sound changes its channels or rate on the way, which needs the input as a file");
+    }
     const AVRational time_base = packet->time_base;
     return send(route, std::move(packet), time_base);
   }
@@ -177,16 +188,22 @@ void Muxer::write_other(PacketPtr packet) {
 void Muxer::send(Route& route, PacketPtr packet, AVRational time_base) {
   const AVRational own_base = route.stream->time_base;
   av_packet_rescale_ts(packet.get(), time_base, own_base);
-  if (packet->dts == AV_NOPTS_VALUE) packet->dts = packet->pts;
-  const std::int64_t lead = packet->pts == AV_NOPTS_VALUE ? 0 : packet->pts - packet->dts;
-  packet->dts = packet->dts == AV_NOPTS_VALUE
-                    ? route.next_dts
-                    : packet->dts - av_rescale_q(shift_, kMicroseconds, own_base);
-  if (route.last_dts != AV_NOPTS_VALUE) {
+  for (std::int64_t* time : {&packet->pts, &packet->dts}) {
+    if (*time != AV_NOPTS_VALUE) *time -= av_rescale_q(shift_, kMicroseconds, own_base);
+  }
+  const bool first = route.last_dts == AV_NOPTS_VALUE;
+  const int reorder_delay = route.stream->codecpar->video_delay;
+  if (packet->dts == AV_NOPTS_VALUE) {
+    const bool follows = packet->pts == AV_NOPTS_VALUE || (reorder_delay > 0 && !first);
+    packet->dts = follows
+                      ? route.next_dts
+                      : packet->pts - reorder_delay * std::max<std::int64_t>(packet->duration, 1);
+  }
+  if (!first) {
     const bool may_repeat = target_.container == Container::kMatroska;
     packet->dts = std::max(packet->dts, route.last_dts + (may_repeat ? 0 : 1));
   }
-  packet->pts = packet->dts + std::max<std::int64_t>(lead, 0);
+  packet->pts = std::max(packet->pts, packet->dts);
   route.last_dts = packet->dts;
   route.next_dts = packet->dts + packet->duration;
   output_.write(std::move(packet), *route.stream, own_base);

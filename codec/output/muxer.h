@@ -22,8 +22,8 @@ struct MuxTarget {
 /// Writes the new video together with all else that the input holds.
 class Muxer : public VideoSink {
  public:
-  /// It keeps no reference to `source`, whose streams and metadata it copies.
-  Muxer(const Demuxer& source, const VideoTrack& track, const MuxTarget& target);
+  /// It keeps no reference to `contents`, whose streams and metadata it copies.
+  Muxer(const Contents& contents, const VideoTrack& track, const MuxTarget& target);
 
   void start(const StreamHeaders& headers) override;
   void write(const CodedFrame& frame) override;
@@ -45,9 +45,10 @@ class Muxer : public VideoSink {
     std::unique_ptr<Converter> converter;
     std::int64_t last_dts = AV_NOPTS_VALUE;  // These two are in the output stream's time base.
     std::int64_t next_dts = 0;
+    std::optional<int> sound_setup;
   };
 
-  void add_other_stream(const AVStream& from, const Demuxer& source);
+  void add_other_stream(const AVStream& from, const Contents& contents);
   void send(Route& route, PacketPtr packet, AVRational time_base);
   std::int64_t decoding_time(const CodedFrame& frame);
 

@@ -65,6 +65,35 @@ TEST(Plan, VersionOneStaysReadable) {
                                   "\nfovea source 3-9d6e8045 "));
 }
 
+TEST(Plan, CarriesEverySetting) {
+  // The structured bindings stop compiling when a setting is added, which must then be stored too.
+  const auto fields = [](const EncodeSettings& settings) {
+    const auto& [predictor, strength, crf, bitrate, size, two_pass, maxrate, bufsize, preset, tune,
+                 x265_params, pixel_format, container, threads, salvage, overwrite] = settings;
+    const auto& [name, model, gaze, alignment, map, distance] = predictor;
+    const auto& [rectangle, screen, start_ms] = alignment;
+    return std::tuple(strength, crf, bitrate, size, two_pass, maxrate, bufsize, preset, tune,
+                      x265_params, pixel_format, container, salvage, name, model, gaze, map,
+                      distance, rectangle, screen, start_ms);
+  };
+  const EncodeSettings settings{{"a", "b", {"c"}, {"d", "e", {1}}, "f", 2},
+                                0.5,
+                                3,
+                                4,
+                                5,
+                                true,
+                                6,
+                                7,
+                                "g",
+                                "h",
+                                "i",
+                                "j",
+                                "k",
+                                0,
+                                true};
+  EXPECT_TRUE(fields(parse_job(serialize_job({"in", settings})).settings) == fields(settings));
+}
+
 /// 24 seconds with a cut at 9.2, sound, and a frame rate that varies.
 class LongJob : public testing::Test {
  protected:

@@ -162,7 +162,9 @@ TEST_F(EncodeCommand, MirrorsAFolderAndTellsTheTruth) {
   fs::remove(scratch_ / "films/bad.mp4");
   EXPECT_THAT(statuses(0), ElementsAre("skipped", "skipped", "skipped"));
   scratch_.ffmpeg("films/a.mkv", test_card("64x64"));
-  EXPECT_THAT(statuses(1), ElementsAre("failed", "skipped", "skipped"));
+  const std::string cut_off = scratch_ / "films/small/old/b.MKV.mkv";
+  fs::resize_file(cut_off, fs::file_size(cut_off) - 2000);
+  EXPECT_THAT(statuses(1), ElementsAre("failed", "failed", "skipped"));
 }
 
 }  // namespace

@@ -79,7 +79,8 @@ void encode_many(const EncodeRequest& request) {
 void run_encode(const EncodeRequest& request) {
   std::error_code ignored;
   if (request.inputs.size() > 1 || std::filesystem::is_directory(request.inputs[0], ignored) ||
-      std::filesystem::is_directory(request.output, ignored)) {
+      std::filesystem::is_directory(request.output, ignored) ||
+      request.output.string().ends_with('/')) {
     return encode_many(request);
   }
   if (request.output == "-") {

@@ -39,6 +39,7 @@ void add_split_command(CLI::App& program) {
       .required();
   command.option("--piece-length", request->piece_seconds, "Seconds of video in a job, roughly");
   add_encode_flags(command, request->settings);
+  command.option("--threads", request->settings.threads, "For planning; each job has its own");
   command.flag("--overwrite", request->settings.overwrite, "Replace a plan in that folder");
   command.flag("--json", request->json, "Print the result as JSON");
   command.on_run([request] { run_split(*request); });
