@@ -28,6 +28,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC bug 105329: false alarms inside std::string.
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options(-Wno-pass-failed)  # "omp simd" is only a hint.
 endif()
 if(FOVEA_FUZZ)
   set(FOVEA_SANITIZE address,undefined)
@@ -47,6 +49,11 @@ add_subdirectory(predictor)
 add_subdirectory(rate_control)
 add_subdirectory(codec)
 add_subdirectory(tools)
+if(FOVEA_SANITIZE)
+  # Optimizing instrumented code is slow, and these two leave the heavy work to others.
+  target_compile_options(fovea_codec PRIVATE -O0)
+  target_compile_options(fovea_program PRIVATE -O0)
+endif()
 
 include(cmake/library.cmake)
 include(cmake/package.cmake)
