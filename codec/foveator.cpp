@@ -65,9 +65,9 @@ ValueGrid to_value_grid(const cv::Mat1f& matrix) {
 
 }  // namespace
 
-class Foveator::Stream {
+class Foveator::State {
  public:
-  Stream(const FrameFormat& format, const FoveatorSettings& settings)
+  State(const FrameFormat& format, const FoveatorSettings& settings)
       : threads_(use_threads(settings.threads)),
         usual_duration_(1 / format.fps),
         frame_(empty_frame_of(format)),
@@ -132,8 +132,8 @@ class Foveator::Stream {
 
 Foveator::Foveator(const FrameFormat& format, const FoveatorSettings& settings) try {
   check_settings(format, settings);
-  stream_ = std::make_unique<Stream>(format, settings);
-  notes_ = stream_->notes();
+  state_ = std::make_unique<State>(format, settings);
+  notes_ = state_->notes();
 } catch (...) {
   rethrow_as_error();
 }
@@ -143,14 +143,14 @@ Foveator& Foveator::operator=(Foveator&& other) noexcept = default;
 Foveator::~Foveator() = default;
 
 std::vector<Foveation> Foveator::push(const FrameView& frame) try {
-  if (!stream_) fail<UsageError>("a frame was pushed after the video's end");
-  return stream_->push(frame);
+  if (!state_) fail<UsageError>("a frame was pushed after the video's end");
+  return state_->push(frame);
 } catch (...) {
   rethrow_as_error();
 }
 
 std::vector<Foveation> Foveator::finish() try {
-  const std::unique_ptr<Stream> ending = std::move(stream_);
+  const std::unique_ptr<State> ending = std::move(state_);
   return ending ? ending->finish() : std::vector<Foveation>();
 } catch (...) {
   rethrow_as_error();

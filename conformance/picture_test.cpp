@@ -77,8 +77,8 @@ TEST_F(PictureKinds, DepthChromaAndColourTagsAreKeptAndNoneInvented) {
   for (const char* kind :
        {"yuv420p", "yuv422p10le", "yuv444p12le", "gray -color_range pc", "gray10le -color_range pc",
         "yuv420p -colorspace smpte170m -color_primaries bt470bg",
-        "yuv420p10le -color_range pc -colorspace bt2020nc -color_primaries bt2020 -color_trc "
-        "arib-std-b67"}) {
+        ("yuv420p10le -color_range pc -colorspace bt2020nc -color_primaries bt2020 "
+         "-color_trc arib-std-b67")}) {
     SCOPED_TRACE(kind);
     const std::string input = scratch_.ffmpeg("in.mkv", card_ + "-c:v ffv1 -pix_fmt " + kind);
     encode_finely(input);

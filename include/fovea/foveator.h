@@ -82,8 +82,8 @@ class Foveator {
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
-  class Stream;
-  std::unique_ptr<Stream> stream_;
+  class State;
+  std::unique_ptr<State> state_;
   std::vector<std::string> notes_;
 };
 

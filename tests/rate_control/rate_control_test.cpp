@@ -98,10 +98,9 @@ RC_GTEST_PROP(RateControl, EachFrameGetsOneBoundedArray, ()) {
   const int frames = *rc::gen::inRange(1, 12);
   const cv::Size blocks(*rc::gen::inRange(2, 40), *rc::gen::inRange(2, 40));
   cv::RNG random(*rc::gen::inRange(1, 1 << 20));
-  std::vector<GazeMap> maps;
-  for (int i = 0; i < frames; ++i) {
-    maps.emplace_back(spot_at(random.uniform(0, 64), random.uniform(0, 36)) *
-                      random.uniform(0.0, 1e6));
+  std::vector<GazeMap> maps(frames);
+  for (GazeMap& map : maps) {
+    map = spot_at(random.uniform(0, 64), random.uniform(0, 36)) * random.uniform(0.0, 1e6);
   }
   const std::vector<QpOffsets> all = offsets_for(maps, {{blocks * 16, 16, blocks}}, random(frames));
   RC_ASSERT(std::ssize(all) == frames);

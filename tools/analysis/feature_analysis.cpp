@@ -22,14 +22,14 @@ void put_plot_label(cv::Mat3b& panel, const std::string& text, cv::Point anchor,
               cv::FONT_HERSHEY_SIMPLEX, kScale, cv::Scalar::all(0), 1, cv::LINE_AA);
 }
 
-void draw_bars(const cv::Mat1f& densities, double peak, cv::Mat3b area) {
+void draw_bars(const cv::Mat1f& densities, double peak, cv::Mat3b& area) {
   for (int x = 0; x < area.cols; ++x) {
     const int height = cvRound(densities(0, x * densities.cols / area.cols) / peak * area.rows);
     area.col(x).rowRange(area.rows - height, area.rows).setTo(cv::Scalar(40, 90, 160));
   }
 }
 
-void draw_colors(const cv::Mat1f& densities, double peak, cv::Mat3b area) {
+void draw_colors(const cv::Mat1f& densities, double peak, cv::Mat3b& area) {
   cv::Mat1f spread;
   cv::resize(densities, spread, area.size(), 0, 0, cv::INTER_NEAREST);
   cv::flip(spread, spread, 0);
@@ -47,7 +47,8 @@ void draw_panel(const density::Feature& feature, double radius, const cv::Mat1f&
   const cv::Rect area(56, 26, kPanelWidth - 70, kPanelHeight - 52);
   const bool chroma = feature.channel == density::Channel::kChroma;
   const double peak = cv::norm(densities, cv::NORM_INF);
-  (chroma ? draw_colors : draw_bars)(densities, peak, panel(area));
+  cv::Mat3b plot = panel(area);
+  (chroma ? draw_colors : draw_bars)(densities, peak, plot);
   cv::rectangle(panel, area, cv::Scalar::all(128));
 
   const auto end_of = [](int bins) { return fmt::format("{:.2f}", bins / density::kBinsPerUnit); };

@@ -63,8 +63,8 @@ TEST_F(Recording, ReadsTheSameTableHoweverItWasSaved) {
            "viewer,frame,x,y\n2,0,10.5,20\n1,1,30,40.25\n",
            "\xEF\xBB\xBFViewer;Frame;X;Y\r\n2;0;10,5;20\r\n\r\n1;1;30;40,25\r\n;;;\r\n",
            "Gaze, second session\r\rviewer\tframe\tx\ty\r2\t0\t10.5\t20\r1\t1\t30\t40.25",
-           "\"y\", \"x\", \"note\", \"frame\", \"viewer\"\n\"20\", \"10,5\", \"a,\n\"\"b\"\"\", 0, "
-           "2\n\"40,25\",30,,1,1\n",
+           ("\"y\", \"x\", \"note\", \"frame\", \"viewer\"\n"
+            "\"20\", \"10,5\", \"a,\n\"\"b\"\"\", 0, 2\n\"40,25\",30,,1,1\n"),
            "viewer frame x y\n2  0  1.05e1  20\n1 1 +30 40.25\n",
            "viewer,frame,x,y\n2,0,10.5,20\nviewer,frame,x,y\n1,1,30,40.25\n",
            "Viewer,Time (ms),x,y\n2,0,10.5,20\n1,40,30,40.25\n",
