@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Prints the values that validation_values_test.cpp pins. Needs `pip install pysaliency "numpy<2.3"`."""
+
 import sys
 from unittest.mock import MagicMock
 
@@ -7,9 +8,11 @@ import numpy as np
 from scipy import interpolate, special, stats
 
 # Only pysaliency's wrappers of other people's models need these.
-sys.modules.update({name: MagicMock() for name in ("pysaliency.external_models", "pysaliency.external_datasets")})
-import pysaliency  # noqa: E402
-from pysaliency import metrics  # noqa: E402
+sys.modules.update(
+    {name: MagicMock() for name in ("pysaliency.external_models", "pysaliency.external_datasets")}
+)
+import pysaliency
+from pysaliency import metrics
 
 
 def pattern(a, b, levels):
@@ -62,10 +65,16 @@ print("ks", distance, special.kolmogorov((root + 0.12 + 0.11 / root) * distance)
 print("homogeneity", stats.chi2_contingency([near[near > 0], far[far > 0]])[:3])
 near, far = pattern(3, 5, 11), pattern(3, 4, 11)
 for step in range(1, 9):
-    merged = [np.add.reduceat(np.add.reduceat(h, range(0, 9, step)), range(0, 16, step), 1).ravel() for h in (near, far)]
+    merged = [
+        np.add.reduceat(np.add.reduceat(h, range(0, 9, step)), range(0, 16, step), 1).ravel()
+        for h in (near, far)
+    ]
     if stats.contingency.expected_freq(merged).min() >= 5:
         print("homogeneity with bins merged by", step, stats.chi2_contingency(merged)[:3])
         break
 
 down = interpolate.CubicSpline(range(9), predicted, bc_type="natural")([0.25, 7.5])
-print("spline", interpolate.CubicSpline(range(16), down, 1, bc_type="natural")([0.5, 6.2, 15]).tolist())
+print(
+    "spline",
+    interpolate.CubicSpline(range(16), down, 1, bc_type="natural")([0.5, 6.2, 15]).tolist(),
+)
