@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "codec/gaze_stage.h"
 #include "codec/hevc/x265_parameters.h"
+#include "codec/offset_stage.h"
 #include "codec/picture_reader.h"
 #include "codec/video_writer.h"
-#include "rate_control/rate_control.h"
 #include "tools/heat_map.h"
 
 namespace fovea {
@@ -30,25 +29,19 @@ Steering replay_steering(const TestClip& clip, const EncodeSettings& settings,
                          const EncodeBench& bench) {
   const cv::Size size(clip.format.width, clip.format.height);
   const cv::Size blocks = (size + cv::Size(kOffsetBlock - 1, kOffsetBlock - 1)) / kOffsetBlock;
-  const double distance = settings.predictor.viewing_distance;
-  GazeStage gaze(settings.predictor, {clip.format, distance, is_causal(settings)});
-  RateControl rate(
-      {{size, kOffsetBlock, blocks}, settings.strength, distance, is_causal(settings)});
+  OffsetStage stage(clip.format, {size, kOffsetBlock, blocks}, settings.predictor,
+                    settings.strength, is_causal(settings));
   Steering steering;
-  const auto keep = [&](const std::vector<QpOffsets>& ready) {
-    steering.offsets.insert(steering.offsets.end(), ready.begin(), ready.end());
-  };
-  const auto allocate = [&](const std::vector<GazedPicture>& ready) {
-    for (const GazedPicture& gazed : ready) {
-      steering.maps.push_back(gazed.map);
-      keep(rate.push(gazed.picture, gazed.map));
+  const auto keep = [&](const std::vector<Allocation>& ready) {
+    for (const Allocation& allocation : ready) {
+      steering.maps.push_back(allocation.map);
+      steering.offsets.push_back(allocation.offsets);
     }
     bench.tell("drawing the report", 0);
   };
-  play_pictures(clip.video, gaze.picture_side(),
-                [&](const Picture& picture) { allocate(gaze.push(picture)); });
-  allocate(gaze.finish());
-  keep(rate.finish());
+  play_pictures(clip.video, stage.picture_side(),
+                [&](const Picture& picture) { keep(stage.push(picture)); });
+  keep(stage.finish());
   return steering;
 }
 
