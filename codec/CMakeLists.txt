@@ -16,6 +16,7 @@ add_library(fovea_codec STATIC
   input/decoder.cpp
   input/demuxer.cpp
   input/error_log.cpp
+  input/packet_survey.cpp
   input/timeline.cpp
   job/assembler.cpp
   job/job.cpp
@@ -23,6 +24,7 @@ add_library(fovea_codec STATIC
   job/piece_file.cpp
   job/plan_folder.cpp
   job/planner.cpp
+  job/source.cpp
   job/work_folder.cpp
   map_video.cpp
   offset_stage.cpp
@@ -36,6 +38,7 @@ add_library(fovea_codec STATIC
   picture_reader.cpp
   pipeline.cpp
   settings_check.cpp
+  settings_meaning.cpp
   thread_budget.cpp
   video_files.cpp
   video_reader.cpp

@@ -4,9 +4,11 @@
 
 #include "codec/api_errors.h"
 #include "codec/job/assembler.h"
+#include "codec/job/piece_encoder.h"
 #include "codec/job/planner.h"
 #include "codec/job/work_folder.h"
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {

@@ -32,7 +32,7 @@ void write_excerpt(VideoReader& reader, const ExcerptPlan& plan,
   VideoWriter writer(file, excerpt_format(reader, plan));
   std::int64_t written = 0;
   for (const double start : plan.starts) {
-    reader.skip_to(start, plan.count_frames);
+    reader.skip_to(start, plan.may_jump);
     for (std::int64_t kept = 0; plan.frames == 0 || kept < plan.frames; ++kept) {
       std::optional<Frame> frame = reader.next();
       bool whole_group = frame.has_value();

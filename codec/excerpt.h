@@ -14,7 +14,7 @@ struct ExcerptPlan {
   int step = 1;                      ///< Keeps the first frame of each whole group of this many.
   /// If set, frames are scaled to this size, with square pixels, in 8-bit 4:2:0.
   cv::Size size;
-  bool count_frames = false;  ///< The frames' indices must be exact, even if that is slower.
+  bool may_jump = true;  ///< Faster, but the frames' indices are then estimates.
 };
 
 /// Joins pieces of a video into one lossless file at a constant frame rate. `on_frame` is told of

@@ -4,6 +4,7 @@
 
 #include "codec/map_video.h"
 #include "codec/settings_check.h"
+#include "predictor/catalog.h"
 
 namespace fovea {
 namespace {
@@ -24,7 +25,8 @@ GazeMap without_bars(const GazeMap& map, const Picture& picture) {
 GazeStage::GazeStage(const PredictorSettings& settings, const PredictorContext& context)
     : clears_bars_(settings.gaze.empty() && settings.map.empty() && settings.name != "none") {
   check_settings(settings);
-  predictor_ = open_predictor(settings, context);
+  predictor_ = settings.map.empty() ? make_predictor(settings, context)
+                                    : make_map_video_predictor(settings.map, context);
 }
 
 std::vector<GazedPicture> GazeStage::push(Picture picture) {

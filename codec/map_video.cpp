@@ -4,7 +4,6 @@
 
 #include "codec/video_reader.h"
 #include "fovea/shared/fail.h"
-#include "predictor/catalog.h"
 
 namespace fovea {
 namespace {
@@ -61,10 +60,9 @@ cv::Mat1w to_stored_map(const GazeMap& map) {
   return stored;
 }
 
-std::unique_ptr<Predictor> open_predictor(const PredictorSettings& settings,
-                                          const PredictorContext& context) {
-  if (!settings.map.empty()) return std::make_unique<MapVideoPredictor>(settings.map, context);
-  return make_predictor(settings, context);
+std::unique_ptr<Predictor> make_map_video_predictor(const std::filesystem::path& path,
+                                                    const PredictorContext& context) {
+  return std::make_unique<MapVideoPredictor>(path, context);
 }
 
 }  // namespace fovea

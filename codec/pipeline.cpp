@@ -5,6 +5,7 @@
 #include "codec/background.h"
 #include "codec/offset_stage.h"
 #include "codec/picture_reader.h"
+#include "codec/settings_meaning.h"
 #include "codec/thread_budget.h"
 
 namespace fovea {
@@ -73,7 +74,7 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
     seen = {span.start - kRunUpSeconds, span.end + kRunOutSeconds};
   }
   const bool by_frame_number = !settings.predictor.gaze.empty() || !settings.predictor.map.empty();
-  reader.skip_to(seen.start, by_frame_number || !may_jump);
+  reader.skip_to(seen.start, may_jump && !by_frame_number);
 
   Background<WorkItem> decoded(kQueuedFrames, [&]() -> std::optional<WorkItem> {
     std::optional<Frame> frame = reader.next();

@@ -108,13 +108,4 @@ void check_split_settings(const EncodeSettings& settings, double piece_seconds) 
   demand(!needs_one_run(settings), "these --x265-params need the video in one run, not in pieces");
 }
 
-std::vector<std::filesystem::path> files_read(const std::filesystem::path& input,
-                                              const PredictorSettings& settings) {
-  std::vector<std::filesystem::path> files = settings.gaze;
-  for (const auto& file : {is_pipe(input) ? "/dev/stdin" : input, settings.model, settings.map}) {
-    if (!file.empty()) files.push_back(file);
-  }
-  return files;
-}
-
 }  // namespace fovea

@@ -17,8 +17,4 @@ void check_batch_settings(const EncodeSettings& settings,
                           const std::filesystem::path& output_folder);
 void check_split_settings(const EncodeSettings& settings, double piece_seconds);
 
-/// Every file that a job reads, and so must never replace.
-std::vector<std::filesystem::path> files_read(const std::filesystem::path& input,
-                                              const PredictorSettings& settings);
-
 }  // namespace fovea

@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <string_view>
 
-extern "C" {
-#include <libavutil/avstring.h>
-}
+#include "fovea/shared/text.h"
 
 namespace fovea {
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), av_tolower);
-  return text;
-}
 
 bool has_video_extension(const std::filesystem::path& path) {
   static constexpr std::string_view kExtensions[] = {

@@ -226,12 +226,12 @@ void VideoReader::jump_before(double time) {
   }
 }
 
-void VideoReader::skip_to(double time, bool count_frames) {
+void VideoReader::skip_to(double time, bool may_jump) {
   if (ahead_.empty()) return;
   const std::string_view container = demuxer_.format().iformat->name;
   const bool indexed = container.starts_with("mov") || container.starts_with("matroska") ||
                        container == "yuv4mpegpipe";
-  if (indexed && has_pts_ && !count_frames && !is_pipe(demuxer_.path()) &&
+  if (indexed && has_pts_ && may_jump && !is_pipe(demuxer_.path()) &&
       time - seconds_at(ahead_[0]->pts) > kShortestJumpSeconds) {
     jump_before(time);
   }

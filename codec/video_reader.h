@@ -52,9 +52,9 @@ class VideoReader {
   /// Empty at the end. Throws if the file is damaged or cut short.
   std::optional<Frame> next();
 
-  /// Skips ahead, so that `next` gives the first frame whose time is `time` or later. It jumps if
-  /// the file's timestamps allow, and `index` is then an estimate; unless `count_frames` is set.
-  void skip_to(double time, bool count_frames = false);
+  /// Skips ahead, so that `next` gives the first frame whose time is `time` or later. With
+  /// `may_jump` it seeks where the file allows, and `index` is then an estimate.
+  void skip_to(double time, bool may_jump);
 
  private:
   FramePtr decode();

@@ -1,9 +1,8 @@
 #include "codec/video_size.h"
 
-#include <algorithm>
-#include <cmath>
+#include <numeric>
 
-#include "codec/input/demuxer.h"
+#include "codec/input/packet_survey.h"
 
 extern "C" {
 #include <libavcodec/bsf.h>
@@ -29,22 +28,13 @@ VideoSize video_size(const std::filesystem::path& path) {
     const PacketPtr first = next_video_packet(demuxer);
     return {stated, first ? stated * first->size : 0};
   }
-  VideoSize size;
-  double first = HUGE_VAL;
-  double last = -HUGE_VAL;
-  double sum = 0;
-  while (const PacketPtr packet = next_video_packet(demuxer)) {
-    size.bytes += packet->size;
-    // An edit list may keep frames that are decoded but never shown.
-    if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
-    const std::int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
-    const double time = stamp != AV_NOPTS_VALUE ? stamp : size.packets;
-    first = std::min(first, time);
-    last = std::max(last, time);
-    sum += time;
-    ++size.packets;
+  const PacketSurvey survey = survey_packets(demuxer, 1);
+  const std::vector<double>& times = survey.times;
+  VideoSize size{std::ssize(times), survey.bytes};
+  if (!times.empty() && times.back() > times.front()) {
+    const double mean = std::reduce(times.begin(), times.end()) / size.packets;
+    size.mean_place = (mean - times.front()) / (times.back() - times.front());
   }
-  if (last > first) size.mean_place = (sum / size.packets - first) / (last - first);
   return size;
 }
 

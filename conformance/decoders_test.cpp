@@ -5,8 +5,10 @@
 
 #include <map>
 
-#include "codec/job/piece_encoder.h"
+#include "codec/job/source.h"
 #include "codec/output/muxer.h"
+#include "codec/pipeline.h"
+#include "codec/settings_meaning.h"
 #include "tests/support/video.h"
 
 namespace fovea::test {

@@ -8,6 +8,7 @@
 #include "codec/pending_file.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
+#include "fovea/shared/text.h"
 
 namespace fovea {
 namespace {

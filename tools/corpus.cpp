@@ -7,6 +7,7 @@
 #include "codec/picture_reader.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
+#include "fovea/shared/text.h"
 #include "predictor/gaze/cells.h"
 #include "tools/cli/console.h"
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/hevc/nal.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "codec/thread_budget.h"
 #include "fovea/shared/fail.h"
 
 extern "C" {
@@ -11,8 +10,6 @@ extern "C" {
 
 namespace fovea {
 namespace {
-
-constexpr int kSmallestCodedSide = 32;
 
 /// Containers may hold mastering data that the frames lack.
 void adopt_side_data(AVFrame& look, AVFrameSideDataType type, std::span<const std::uint8_t> bytes) {
@@ -40,18 +37,6 @@ void judge_dolby_vision(VideoTrack& track, const Demuxer& demuxer) {
 }
 
 }  // namespace
-
-ReaderOptions reader_options_for(const EncodeSettings& settings) {
-  ReaderOptions options;
-  if (!settings.pixel_format.empty()) {
-    options.pixel_format = av_get_pix_fmt(settings.pixel_format.c_str());
-  }
-  options.deinterlace = true;
-  options.least_side = kSmallestCodedSide;
-  options.threads = use_threads(settings.threads);
-  options.salvage = settings.salvage;
-  return options;
-}
 
 VideoTrack describe_track(VideoReader& reader) {
   const AVFrame& first = reader.first_frame();

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "codec/video_reader.h"
-#include "fovea/settings.h"
 
 namespace fovea {
 
@@ -18,9 +17,6 @@ struct VideoTrack {
   bool dolby_vision = false;  ///< Its metadata is carried over.
   std::vector<std::string> notes;
 };
-
-/// How to read a video that is to be encoded.
-ReaderOptions reader_options_for(const EncodeSettings& settings);
 
 /// Throws for video that would come out wrong.
 VideoTrack describe_track(VideoReader& reader);

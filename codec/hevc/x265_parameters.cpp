@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 extern "C" {
@@ -78,23 +79,12 @@ std::vector<std::string> tune_names() {
   return names_in(x265_tune_names);
 }
 
-bool is_foveated(const EncodeSettings& settings) {
-  return settings.strength > 0 && settings.predictor.name != "none";
-}
-
-bool is_causal(const EncodeSettings& settings) {
-  return settings.tune == "zerolatency";
-}
-
-bool takes_two_passes(const EncodeSettings& settings) {
-  return settings.two_pass || settings.size > 0;
-}
-
 bool needs_one_run(const EncodeSettings& settings) {
   return std::ranges::any_of(split_parameters(settings.x265_params), [](const auto& pair) {
     const std::string& key = pair.first;
     return key == "pass" || key == "zones" || key == "csv" || key == "dhdr10-info" ||
-           key == "nalu-file" || key.starts_with("analysis-") || key.starts_with("chunk-");
+           key == "nalu-file" || key.starts_with("analysis-") || key.starts_with("chunk-") ||
+           key.starts_with("multi-pass-");
   });
 }
 

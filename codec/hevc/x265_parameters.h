@@ -23,14 +23,6 @@ std::string encoder_version();
 std::vector<std::string> preset_names();
 std::vector<std::string> tune_names();
 
-/// Whether the settings ask for QP offsets at all.
-bool is_foveated(const EncodeSettings& settings);
-
-/// Whether a frame's offsets must not wait for later frames.
-bool is_causal(const EncodeSettings& settings);
-
-bool takes_two_passes(const EncodeSettings& settings);
-
 /// Whether --x265-params counts frames from the start, or keeps files, so that the video must be
 /// encoded in one run.
 bool needs_one_run(const EncodeSettings& settings);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "codec/job/piece_file.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "codec/job/job.h"
-#include "codec/job/piece_encoder.h"
+#include "codec/job/source.h"
 #include "codec/output/muxer.h"
 #include "codec/pending_file.h"
 #include "fovea/encode.h"

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "codec/file_handle.h"
-#include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {

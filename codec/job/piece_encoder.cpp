@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {
@@ -128,18 +129,6 @@ class PieceEncoder {
 };
 
 }  // namespace
-
-const Contents& Source::contents() {
-  if (!contents_) contents_.emplace(reader.demuxer(), salvage_);
-  return *contents_;
-}
-
-std::vector<std::string> Source::notes() const {
-  std::vector<std::string> all = reader.notes();
-  all.insert(all.end(), track.notes.begin(), track.notes.end());
-  all.insert(all.end(), predictor_notes.begin(), predictor_notes.end());
-  return all;
-}
 
 void encode_piece(const Job& job, std::size_t number, std::unique_ptr<Source>& source,
                   PieceWriter& file, const std::filesystem::path& statistics,

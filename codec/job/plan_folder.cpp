@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include "codec/gaze_stage.h"
 #include "codec/job/assembler.h"
+#include "codec/job/piece_encoder.h"
 #include "codec/job/planner.h"
 #include "codec/job/work_folder.h"
-#include "codec/map_video.h"
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {
@@ -63,7 +65,7 @@ Job split_job(const fs::path& input, const fs::path& folder, EncodeSettings sett
   Source source(input, reader_options_for(settings));
   // Whatever would fail in every job fails here instead.
   const X265Parameters usable(source.track, settings, {});
-  open_predictor(settings.predictor, {source.reader.format()});
+  const GazeStage predictable(settings.predictor, {source.reader.format()});
 
   std::error_code error;
   fs::create_directories(folder, error);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "codec/hevc/nal.h"
+#include "codec/input/packet_survey.h"
 #include "codec/output/muxer.h"
 #include "codec/picture_reader.h"
 #include "fovea/shared/fail.h"
@@ -16,46 +17,30 @@ constexpr double kCutSearchSeconds = 5;  // On each side of where a piece would 
 constexpr std::size_t kX265KeyInterval = 250;
 constexpr int kCutSearchPictureSide = 72;
 
-/// The frames as the packets tell of them, without decoding.
-struct Survey {
-  std::vector<double> times;  // Sorted, in seconds since the first frame.
+/// Its times count from the first frame.
+struct Survey : PacketSurvey {
   double duration = 0;
-  bool sound_stamps = true;
 };
 
 /// Also gives the other streams' packets to `others`, if that is there.
-Survey survey_packets(const Job& job, const VideoTrack& track, Muxer* others,
-                      const std::function<void()>& keep_alive) {
+Survey survey_input(const Job& job, const VideoTrack& track, Muxer* others,
+                    const std::function<void()>& keep_alive) {
   Demuxer demuxer(job.input, job.settings.salvage);
-  const double first = track.first_pts * av_q2d(track.time_base);
   const double step = 1 / av_q2d(track.frame_rate);
-  Survey survey;
-  double latest = -step;
-  while (PacketPtr packet = demuxer.read()) {
+  Survey survey{survey_packets(demuxer, step, [&](PacketPtr packet) {
     keep_alive();
-    if (packet->stream_index != demuxer.video().index) {
-      if (others != nullptr) others->write_other(std::move(packet));
-      continue;
+    if (others != nullptr && packet->stream_index != demuxer.video().index) {
+      others->write_other(std::move(packet));
     }
-    if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0 || packet->size == 0) continue;
-    const std::int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
-    const double time =
-        stamp != AV_NOPTS_VALUE ? stamp * av_q2d(packet->time_base) - first : latest + step;
-    // No decoder reorders over more than 16 frames.
-    const bool steps_back = survey.times.size() > 32 && time <= survey.times.end()[-32];
-    survey.sound_stamps = survey.sound_stamps && packet->pts != AV_NOPTS_VALUE && !steps_back;
-    survey.times.push_back(time);
-    latest = std::max(latest, time);
-  }
-  std::ranges::sort(survey.times);
-  if (std::ranges::adjacent_find(survey.times) != survey.times.end()) survey.sound_stamps = false;
-  survey.duration = latest + step;
+  })};
+  for (double& time : survey.times) time -= track.first_pts * av_q2d(track.time_base);
+  survey.duration = survey.times.empty() ? 0 : survey.times.back() + step;
   if (!survey.sound_stamps) survey.duration = std::max(survey.duration, survey.times.size() * step);
   return survey;
 }
 
 std::optional<double> find_cut(VideoReader& reader, TimeSpan window, bool may_jump) {
-  reader.skip_to(window.start, !may_jump);
+  reader.skip_to(window.start, may_jump);
   PictureMaker pictures(reader.format(), kCutSearchPictureSide);
   // The first pictures only teach the analyzer what is usual here.
   for (int seen = 0; const std::optional<Frame> frame = reader.next(); ++seen) {
@@ -102,7 +87,7 @@ void plan_job(Job& job, Source& source, Container container, double piece_second
     others->write({text_sei("frame"), track.first_pts, 1, true});
   }
   const Survey survey =
-      survey_packets(job, track, others ? &*others : nullptr, [&] { on_progress(0); });
+      survey_input(job, track, others ? &*others : nullptr, [&] { on_progress(0); });
   job.may_jump = survey.sound_stamps;
   if (others) {
     others->finish();

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "codec/job/job.h"
-#include "codec/job/piece_encoder.h"
+#include "codec/job/source.h"
 #include "codec/output/container.h"
 
 namespace fovea {

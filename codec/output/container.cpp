@@ -4,8 +4,8 @@
 #include <initializer_list>
 
 #include "codec/output/converter.h"
-#include "codec/video_files.h"
 #include "fovea/shared/fail.h"
+#include "fovea/shared/text.h"
 
 namespace fovea {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "codec/video_files.h"
+#include "fovea/shared/text.h"
 
 namespace fovea {
 namespace {

@@ -34,20 +34,9 @@ std::string run_tool(Arguments command, const std::string& arguments, const std:
 
 }  // namespace
 
-Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "fovea-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 std::vector<std::string> Scratch::names() const {
   std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
+  for (const auto& entry : std::filesystem::directory_iterator(path())) {
     found.push_back(entry.path().filename());
   }
   std::ranges::sort(found);
@@ -55,7 +44,7 @@ std::vector<std::string> Scratch::names() const {
 }
 
 std::string Scratch::write(const std::string& name, const std::string& contents) const {
-  std::ofstream(path_ / name, std::ios::binary) << contents;
+  std::ofstream(path() / name, std::ios::binary) << contents;
   return *this / name;
 }
 

@@ -7,20 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "tools/temporary_folder.h"
+
 namespace fovea::test {
 
 using Arguments = std::vector<std::string>;
 
-/// A new empty folder, removed with all in it at the end of the scope.
-class Scratch {
+class Scratch : public TemporaryFolder {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path() / name; }
 
   /// The names in the folder, hidden ones too, sorted.
   [[nodiscard]] std::vector<std::string> names() const;
@@ -29,9 +24,6 @@ class Scratch {
   std::string write(const std::string& name, const std::string& contents) const;
   /// `arguments` are ffmpeg's, up to the output's name, with spaces between and none inside.
   std::string ffmpeg(const std::string& name, const std::string& arguments) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 struct Outcome {

@@ -4,6 +4,7 @@
 #include "codec/pending_file.h"
 #include "codec/picture_reader.h"
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 #include "tools/analysis/calibration.h"
 #include "tools/cli/commands.h"
@@ -96,7 +97,7 @@ void add_calibrate_command(CLI::App& program) {
   command.option("-o,--output", request->output,
                  "The aligned gaze of the accepted viewers, as CSV");
   command.option("--discard", request->discard, "Seconds at the start to leave out of that file");
-  command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
+  command.overwrite_flag(request->overwrite);
   request->table.add_flags(command);
   command.on_run([request] { run_calibrate(*request); });
 }

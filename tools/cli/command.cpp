@@ -62,6 +62,18 @@ void Command::flag(const std::string& names, bool& value, const std::string& hel
   app_->add_flag(names, value, help);
 }
 
+void Command::threads_option(int& threads) {
+  option("--threads", threads, "By default, one for each core");
+}
+
+void Command::overwrite_flag(bool& overwrite, const std::string& what) {
+  flag("--overwrite", overwrite, "Replace " + what + " if it exists");
+}
+
+void Command::json_flag(bool& json) {
+  flag("--json", json, "Print the result as JSON");
+}
+
 void Command::on_run(std::function<void()> action) {
   app_->callback(std::move(action));
 }

@@ -42,6 +42,11 @@ class Command {
 
   void flag(const std::string& names, bool& value, const std::string& help);
 
+  /// The flags that mean the same in every command.
+  void threads_option(int& threads);
+  void overwrite_flag(bool& overwrite, const std::string& what = "the output");
+  void json_flag(bool& json);
+
   /// What to do once the arguments are read. It reports failure by throwing Error.
   void on_run(std::function<void()> action);
 

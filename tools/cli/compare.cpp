@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 #include "predictor/catalog.h"
 #include "tools/cli/commands.h"

@@ -103,9 +103,9 @@ void add_encode_command(CLI::App& program) {
       "-o,--output", request->output,
       "NAME.mp4, .mov, .mkv or .hevc, a folder, or -; by default INPUT.fovea.mp4 or .mkv");
   add_encode_flags(command, request->settings);
-  command.option("--threads", request->settings.threads, "By default, one for each core");
-  command.flag("--overwrite", request->settings.overwrite, "Replace the output if it exists");
-  command.flag("--json", request->json, "Print the result as JSON");
+  command.threads_option(request->settings.threads);
+  command.overwrite_flag(request->settings.overwrite);
+  command.json_flag(request->json);
   command.on_run([request] { run_encode(*request); });
 }
 

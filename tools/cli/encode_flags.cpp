@@ -6,8 +6,8 @@
 
 #include "codec/hevc/x265_parameters.h"
 #include "codec/output/container.h"
-#include "codec/video_files.h"
 #include "fovea/shared/fail.h"
+#include "fovea/shared/text.h"
 #include "tools/cli/predictor_flags.h"
 
 namespace fovea {

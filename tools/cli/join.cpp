@@ -23,8 +23,8 @@ void add_join_command(CLI::App& program) {
   command.option("plan", request->folder, "The folder that 'fovea split' wrote");
   command.option("-o,--output", request->output, "NAME.mp4, .mov, .mkv or .hevc").required();
   command.flag("--keep", request->keep, "Keep the plan and its pieces afterwards");
-  command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
-  command.flag("--json", request->json, "Print the result as JSON");
+  command.overwrite_flag(request->overwrite);
+  command.json_flag(request->json);
   command.on_run([request] {
     ProgressBar bar("joining");
     const EncodeResult result =

@@ -22,10 +22,10 @@ void add_ladder_flags(Command& command, LadderRequest& request) {
   add_x265_flags(command, request.encoding);
   command.option("--anchor-preset", request.anchor_preset, "Another preset for plain x265")
       .choices(preset_names());
-  command.option("--threads", request.encoding.threads, "By default, one for each core");
+  command.threads_option(request.encoding.threads);
   command.flag("--overwrite", request.overwrite,
                "Replace the report and the CSV file if they exist");
-  command.flag("--json", request.json, "Print the result as JSON");
+  command.json_flag(request.json);
 }
 
 void settle_ladder_request(LadderRequest& request) {

@@ -8,6 +8,7 @@
 #include "codec/file_handle.h"
 #include "codec/pending_file.h"
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "codec/thread_budget.h"
 #include "fovea/shared/fail.h"
 #include "tools/cli/commands.h"
@@ -149,9 +150,9 @@ void add_measure_command(CLI::App& program) {
   command.option("encoded", request->encoded, "The encode");
   command.option("--csv", request->csv, "Also write each frame's figures to this file");
   add_predictor_flags(command, request->predictor);
-  command.option("--threads", request->threads, "By default, one for each core");
-  command.flag("--overwrite", request->overwrite, "Replace the CSV file if it exists");
-  command.flag("--json", request->json, "Print the result as JSON");
+  command.threads_option(request->threads);
+  command.overwrite_flag(request->overwrite, "the CSV file");
+  command.json_flag(request->json);
   command.on_run([request] { run_measure(*request); });
 }
 

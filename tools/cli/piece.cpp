@@ -22,7 +22,7 @@ void add_piece_command(CLI::App& program) {
   Command command(program, "piece", "Run one job of a plan, or what is left of it");
   command.option("plan", request->folder, "The folder that 'fovea split' wrote");
   command.option("number", request->number, "The piece, counted from 1");
-  command.option("--threads", request->threads, "By default, one for each core");
+  command.threads_option(request->threads);
   command.on_run([request] {
     ProgressBar bar;
     const std::int64_t frames =

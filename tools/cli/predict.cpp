@@ -6,6 +6,7 @@
 #include "codec/map_video.h"
 #include "codec/picture_reader.h"
 #include "codec/settings_check.h"
+#include "codec/settings_meaning.h"
 #include "codec/thread_budget.h"
 #include "codec/video_writer.h"
 #include "fovea/shared/fail.h"
@@ -105,9 +106,9 @@ void add_predict_command(CLI::App& program) {
       .required();
   command.flag("--overlay", request->overlay, "Show the maps as heat over the video");
   add_predictor_flags(command, request->predictor);
-  command.option("--threads", request->threads, "By default, one for each core");
-  command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
-  command.flag("--json", request->json, "Print the result as JSON");
+  command.threads_option(request->threads);
+  command.overwrite_flag(request->overwrite);
+  command.json_flag(request->json);
   command.on_run([request] { run_predict(*request); });
 }
 

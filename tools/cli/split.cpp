@@ -41,7 +41,7 @@ void add_split_command(CLI::App& program) {
   add_encode_flags(command, request->settings);
   command.option("--threads", request->settings.threads, "For planning; each job has its own");
   command.flag("--overwrite", request->settings.overwrite, "Replace a plan in that folder");
-  command.flag("--json", request->json, "Print the result as JSON");
+  command.json_flag(request->json);
   command.on_run([request] { run_split(*request); });
 }
 

@@ -9,7 +9,7 @@ namespace fovea {
 
 void TableOutput::add_flags(Command& command) {
   command.flag("--csv", csv, "Print the result as CSV");
-  command.flag("--json", json, "Print the result as JSON");
+  command.json_flag(json);
 }
 
 void TableOutput::check() const {

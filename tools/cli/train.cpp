@@ -102,8 +102,8 @@ void add_train_command(CLI::App& program) {
   command.flag("--analyze", request->analyze,
                "density: test whether each feature differs where people look");
   command.option("--plot", request->plot, "density: a PNG of the feature density maps");
-  command.option("--threads", request->threads, "By default, one for each core");
-  command.flag("--overwrite", request->overwrite, "Replace the output if it exists");
+  command.threads_option(request->threads);
+  command.overwrite_flag(request->overwrite);
   request->table.add_flags(command);
   command.on_run([request] { run_train(*request); });
 }

@@ -143,8 +143,8 @@ void add_validate_command(CLI::App& program) {
   command.option("--spotlight", request->spotlight,
                  "Instead of scores, a PNG of one frame lit by each predictor and by the viewers");
   command.option("--frame", request->frame, "The spotlight's frame, counted from 0");
-  command.flag("--overwrite", request->overwrite, "Replace the spotlight if it exists");
-  command.option("--threads", request->threads, "By default, one for each core");
+  command.overwrite_flag(request->overwrite, "the spotlight");
+  command.threads_option(request->threads);
   command.on_run([request] { run_validate(*request); });
 }
 

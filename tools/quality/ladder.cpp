@@ -6,6 +6,7 @@
 
 #include "codec/file_handle.h"
 #include "codec/hevc/x265_parameters.h"
+#include "codec/settings_meaning.h"
 #include "codec/video_size.h"
 #include "fovea/encode.h"
 #include "fovea/shared/fail.h"

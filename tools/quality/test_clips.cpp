@@ -7,6 +7,7 @@
 #include "codec/excerpt.h"
 #include "codec/hevc/video_track.h"
 #include "codec/pending_file.h"
+#include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 #include "tools/quality/measurement.h"
 
@@ -81,7 +82,7 @@ SampledVideo sample_video(const std::filesystem::path& video, const SamplingSett
   if (!watching.gaze.empty()) gaze.emplace(watching.gaze, watching.alignment, reader.format());
   const double length = length_of(video, reader.format(), bench);
   ExcerptPlan plan = plan_samples(reader.format(), length, sampling);
-  plan.count_frames = gaze.has_value();
+  plan.may_jump = !gaze;
 
   SampledVideo sampled{.clip = {.name = video.filename().string(), .video = folder / "samples"},
                        .gaze_summary = gaze ? gaze->summary() : ""};
