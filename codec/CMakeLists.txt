@@ -8,6 +8,7 @@ add_library(fovea_codec STATIC
   gaze_stage.cpp
   hevc/hevc_encoder.cpp
   hevc/nal.cpp
+  hevc/pass_statistics.cpp
   hevc/video_track.cpp
   hevc/x265_parameters.cpp
   input/clock_bridge.cpp
@@ -19,6 +20,7 @@ add_library(fovea_codec STATIC
   input/packet_survey.cpp
   input/timeline.cpp
   job/assembler.cpp
+  job/first_pass.cpp
   job/job.cpp
   job/piece_encoder.cpp
   job/piece_file.cpp

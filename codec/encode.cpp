@@ -1,7 +1,5 @@
 #include "fovea/encode.h"
 
-#include <algorithm>
-
 #include "codec/api_errors.h"
 #include "codec/job/assembler.h"
 #include "codec/job/piece_encoder.h"
@@ -41,12 +39,15 @@ EncodeResult encode_stream(const std::filesystem::path& input, const std::filesy
   HevcEncoder encoder(source.track, settings, {settings.bitrate}, muxer);
   const double length = source.reader.format().duration;
   Progress progress;
-  source.predictor_notes =
-      run_pipeline(source.reader, source.track, settings, {}, false, encoder, [&](Frame& frame) {
+  source.predictor_notes = run_pipeline(
+      source.reader, source.track, settings, encoder.grid(), {}, false,
+      [&](Frame& frame, const QpOffsets& offsets) {
         for (PacketPtr& packet : frame.other_packets) muxer.write_other(std::move(packet));
         progress = {progress.frames + 1, muxer.video_bytes(), length > 0 ? frame.time / length : 0};
         on_progress(progress);
+        encoder.encode(frame, offsets);
       });
+  encoder.finish();
   EncodeResult result = finish_output(muxer, output, source.notes());
   if (file) file->commit();
   return result;
@@ -71,15 +72,14 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   WorkFolder work(output);
   PendingFile file(output, settings.overwrite, inputs, work.path() / "output");
   PieceWriter piece(work.path() / "piece", piece_identity(job, 0));
-  // Gaze that comes through a pipe may be other gaze this time.
-  const auto is_piped = [](const auto& path) { return !std::filesystem::is_regular_file(path); };
-  if (needs_one_run(settings) || std::ranges::any_of(inputs, is_piped)) piece.rewind();
+  const bool can_go_on = can_resume(job);
+  if (!can_go_on) piece.rewind();
   const std::int64_t resumed_frames = piece.state().frames;
-  const double tick = av_q2d(source->track.time_base);
+  const double frames_worth_keeping = kSecondsWorthKeeping * source->reader.format().fps;
+  const bool earlier_work = work.is_kept() && !piece.dropped_other_work();
   Progress latest;
   const auto report = [&](const Progress& progress) {
-    const bool keep =
-        (piece.state().end_pts - piece.state().first_pts) * tick >= kSecondsWorthKeeping;
+    const bool keep = can_go_on && (earlier_work || progress.frames >= frames_worth_keeping);
     work.keep(keep);
     latest = progress;
     try {

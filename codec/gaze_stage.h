@@ -20,6 +20,7 @@ class GazeStage {
   GazeStage(const PredictorSettings& settings, const PredictorContext& context);
 
   [[nodiscard]] int picture_side() const { return predictor_->picture_side(); }
+  [[nodiscard]] bool looks_ahead() const { return predictor_->looks_ahead(); }
   [[nodiscard]] std::vector<std::string> notes() const { return predictor_->notes(); }
 
   /// Each returns the pairs that are now ready, in order.

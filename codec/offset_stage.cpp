@@ -7,7 +7,7 @@ namespace fovea {
 OffsetStage::OffsetStage(const VideoFormat& format, const BlockGrid& grid,
                          const PredictorSettings& predictor, double strength, bool causal)
     : gaze_(predictor, {format, predictor.viewing_distance, causal}),
-      rate_({grid, strength, predictor.viewing_distance, causal}) {}
+      rate_({grid, strength, predictor.viewing_distance, causal || gaze_.looks_ahead()}) {}
 
 std::vector<Allocation> OffsetStage::push(Picture picture) {
   std::vector<Allocation> ready;

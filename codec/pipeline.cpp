@@ -1,5 +1,6 @@
 #include "codec/pipeline.h"
 
+#include <algorithm>
 #include <deque>
 
 #include "codec/background.h"
@@ -14,8 +15,9 @@ namespace {
 /// The predictor and the smoothing also see this much on both sides of a span, so that its maps
 /// are those of an unbroken run.
 constexpr double kRunUpSeconds = 4;
-constexpr double kRunOutSeconds = 3;
-constexpr std::size_t kQueuedFrames = 2;
+constexpr double kRunOutSeconds = 2;
+constexpr int kLeastQueued = 1;
+constexpr int kMostQueued = 24;
 
 struct WorkItem {
   Frame frame;  // Holds no pixels if it is outside the span.
@@ -60,15 +62,14 @@ class FrameDelay {
 }  // namespace
 
 std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& track,
-                                      const EncodeSettings& settings, TimeSpan span, bool may_jump,
-                                      HevcEncoder& encoder,
-                                      const std::function<void(Frame&)>& on_frame) {
+                                      const EncodeSettings& settings, const BlockGrid& grid,
+                                      TimeSpan span, bool may_jump, const FrameTaker& take) {
   std::optional<FrameDelay> offsets;
   std::optional<PictureMaker> pictures;
   std::vector<std::string> notes;
   TimeSpan seen = span;
   if (is_foveated(settings)) {
-    offsets.emplace(reader.format(), settings, encoder.grid());
+    offsets.emplace(reader.format(), settings, grid);
     notes = offsets->notes();
     pictures.emplace(reader.format(), offsets->picture_side());
     seen = {span.start - kRunUpSeconds, span.end + kRunOutSeconds};
@@ -76,7 +77,9 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
   const bool by_frame_number = !settings.predictor.gaze.empty() || !settings.predictor.map.empty();
   reader.skip_to(seen.start, may_jump && !by_frame_number);
 
-  Background<WorkItem> decoded(kQueuedFrames, [&]() -> std::optional<WorkItem> {
+  // Maps come in bursts. The faster x265 is, the more frames it needs to last from one to the next.
+  const int queued = std::clamp(use_threads(settings.threads) / 2, kLeastQueued, kMostQueued);
+  Background<WorkItem> decoded(queued, [&]() -> std::optional<WorkItem> {
     std::optional<Frame> frame = reader.next();
     if (!frame || frame->time >= seen.end) return std::nullopt;
     WorkItem item{std::move(*frame)};
@@ -88,16 +91,13 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
     }
     return item;
   });
-  Background<WorkItem> allocated(kQueuedFrames, [&] {
+  Background<WorkItem> allocated(queued, [&] {
     use_threads(settings.threads);
     return offsets ? offsets->next(decoded) : decoded.next();
   });
   while (std::optional<WorkItem> item = allocated.next()) {
-    if (!item->frame.av) continue;
-    on_frame(item->frame);
-    encoder.encode(item->frame, item->offsets);
+    if (item->frame.av) take(item->frame, item->offsets);
   }
-  encoder.finish();
   return notes;
 }
 

@@ -3,8 +3,9 @@
 #include <functional>
 #include <limits>
 
-#include "codec/hevc/hevc_encoder.h"
+#include "codec/hevc/video_track.h"
 #include "codec/video_reader.h"
+#include "rate_control/rate_control.h"
 
 namespace fovea {
 
@@ -14,13 +15,14 @@ struct TimeSpan {
   double end = std::numeric_limits<double>::infinity();
 };
 
-/// Decodes, predicts and encodes a span of a video, each on its own thread. `reader` must not have
-/// got past the span's start; without `may_jump` it decodes its way there.
-/// `on_frame` is called on this thread, before each frame is encoded. Returns the predictor's
+using FrameTaker = std::function<void(Frame&, const QpOffsets&)>;
+
+/// Decodes a span of a video and finds each frame's offsets on `grid`, on threads of its own.
+/// `take` gets them on this thread; without foveation they are empty. `reader` must not have got
+/// past the span's start; without `may_jump` it decodes its way there. Returns the predictor's
 /// notes.
 std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& track,
-                                      const EncodeSettings& settings, TimeSpan span, bool may_jump,
-                                      HevcEncoder& encoder,
-                                      const std::function<void(Frame&)>& on_frame);
+                                      const EncodeSettings& settings, const BlockGrid& grid,
+                                      TimeSpan span, bool may_jump, const FrameTaker& take);
 
 }  // namespace fovea

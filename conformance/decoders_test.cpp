@@ -33,7 +33,10 @@ std::string reconstruction_of(const std::string& input, const MuxTarget& output,
                    encoder.grid().picture / (i > 0 ? 2 : 1), picture.bitDepth);
     }
   });
-  run_pipeline(source.reader, source.track, settings, {}, false, encoder, [](const Frame&) {});
+  run_pipeline(
+      source.reader, source.track, settings, encoder.grid(), {}, false,
+      [&](const Frame& frame, const QpOffsets& offsets) { encoder.encode(frame, offsets); });
+  encoder.finish();
   muxer.finish();
   std::string pixels;
   for (const auto& [number, picture] : pictures) pixels += picture;

@@ -2,7 +2,8 @@ add_library(fovea_predictor STATIC
   catalog.cpp
   center.cpp
   model_file.cpp
-  scene_analyzer.cpp)
+  scene_analyzer.cpp
+  side_by_side.cpp)
 target_link_libraries(fovea_predictor PUBLIC fovea_shared PRIVATE OpenCV::video ZLIB::ZLIB)
 
 add_subdirectory(density)

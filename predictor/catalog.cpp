@@ -14,6 +14,7 @@
 #include "predictor/itti/itti.h"
 #include "predictor/neural/neural.h"
 #include "predictor/region_contrast/region_contrast.h"
+#include "predictor/side_by_side.h"
 #include "predictor/subband_rarity/subband_rarity.h"
 
 namespace fovea {
@@ -23,20 +24,25 @@ constexpr std::string_view kDefaultPredictor = "neural";
 
 struct CatalogEntry {
   std::string_view name;
-  std::unique_ptr<Predictor> (*built_in)(const PredictorContext&);
+  PredictorMaker built_in;
   // Null for a predictor that learns nothing.
   std::unique_ptr<Predictor> (*from_model)(const Model&, const PredictorContext&) = nullptr;
   std::unique_ptr<Trainer> (*trainer)(std::span<const WatchedClip>,
                                       const TrainingSettings&) = nullptr;
 };
 
+template <PredictorMaker make>
+std::unique_ptr<Predictor> spread(const PredictorContext& context) {
+  return side_by_side(make, context);
+}
+
 constexpr CatalogEntry kCatalog[] = {
     {"none", make_flat_predictor},
     {"center", make_center_predictor},
     {"density", density::make_built_in_predictor, density::make_predictor, density::make_trainer},
-    {"itti", make_itti_predictor},
-    {"region-contrast", make_region_contrast_predictor},
-    {"subband-rarity", make_subband_rarity_predictor},
+    {"itti", spread<make_itti_predictor>},
+    {"region-contrast", spread<make_region_contrast_predictor>},
+    {"subband-rarity", spread<make_subband_rarity_predictor>},
     {"gap", gap::make_built_in_predictor, gap::make_predictor, gap::make_trainer},
     {"neural", make_neural_predictor, load_neural_predictor, make_neural_trainer},
 };

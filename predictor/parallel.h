@@ -1,5 +1,8 @@
 #pragma once
 
+#include <omp.h>
+
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -7,12 +10,19 @@
 
 namespace fovea {
 
-/// Runs job(0) to job(count - 1) on OpenMP's threads. Once a job throws no more are started, and
-/// its exception is thrown again here.
-inline void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
+/// How many threads a predictor should spread over. That holds more frames back, which pays only
+/// where x265 has the threads to outrun it.
+inline std::size_t spare_threads() {
+  return omp_in_parallel() != 0 ? 1 : std::clamp(omp_get_max_threads() / 8, 1, 4);
+}
+
+/// Runs job(0) to job(count - 1) on OpenMP's threads, or at most `threads` of them. Once a job
+/// throws no more are started, and its exception is thrown again here.
+inline void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job,
+                         std::size_t threads = omp_get_max_threads()) {
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(std::max <int>(std::min(count, threads), 1))
   for (std::size_t i = 0; i < count; ++i) {
     try {
       if (!failed) job(i);

@@ -22,6 +22,10 @@ class Predictor {
   /// The short side, in pixels, of the pictures that it wants.
   [[nodiscard]] virtual int picture_side() const { return kDefaultPictureSide; }
 
+  /// Whether its maps already hold what is about to be looked at, so that nothing after it needs to
+  /// wait for later ones.
+  [[nodiscard]] virtual bool looks_ahead() const { return false; }
+
   /// Takes the next picture and returns the maps that are now ready.
   virtual std::vector<GazeMap> push(const Picture& picture) = 0;
 

@@ -39,14 +39,19 @@ double contrast_of(const cv::Mat1b& luma) {
 SceneAnalyzer::SceneAnalyzer()
     : flow_finder_(cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_ULTRAFAST)) {
   flow_finder_->setFinestScale(0);
+  flow_finder_->setPatchStride(6);
   flow_finder_->setGradientDescentIterations(6);
   // Spatial propagation works in one stripe per thread, so its result depends on their number.
   flow_finder_->setUseSpatialPropagation(false);
 }
 
 void SceneAnalyzer::analyze(Picture& picture) {
-  cv::cvtColor(picture.rgb, picture.luma, cv::COLOR_RGB2GRAY);
-  const cv::Size grid = grid_size(picture.luma.size().aspectRatio(), kMotionGridSide);
+  cv::Mat1b grey;
+  cv::cvtColor(picture.rgb, grey, cv::COLOR_RGB2GRAY);
+  const cv::Size grid = grid_size(grey.size().aspectRatio(), kMotionGridSide);
+  // From here on all shrinking is by halves, which is OpenCV's fast path.
+  cv::resize(grey, picture.luma, grid * 4, 0, 0,
+             grey.rows > grid.height * 8 ? cv::INTER_AREA : cv::INTER_LINEAR);
   cv::Mat1b luma;
   cv::resize(picture.luma, luma, grid * 2, 0, 0, cv::INTER_AREA);
 
@@ -62,8 +67,8 @@ void SceneAnalyzer::analyze(Picture& picture) {
     cv::resize(flow, picture.motion, grid, 0, 0, cv::INTER_AREA);
     picture.motion *= 0.5;
   }
-  lit_ |= cv::boundingRect(picture.luma > kBlackLevel);
-  picture.content = inside_bars(lit_, picture.luma.size());
+  lit_ |= cv::boundingRect(grey > kBlackLevel);
+  picture.content = inside_bars(lit_, grey.size());
 }
 
 bool SceneAnalyzer::is_cut(const cv::Mat1b& luma, const cv::Mat2f& flow) {

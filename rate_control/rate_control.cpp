@@ -10,7 +10,7 @@ constexpr double kFoveaDegrees = 2;
 /// The share of the weight that is spread evenly, for the glances that no map foresees.
 constexpr double kWeightFloor = 0.15;
 /// QP steps for each halving of the weight. Theory for squared error gives 3, which overshoots.
-constexpr double kQpPerHalving = 2.3;
+constexpr double kQpPerHalving = 2.5;
 /// A block that holds still costs bits once and shows its error for long, so it is spared this
 /// share of a positive offset.
 constexpr double kStillRelief = 0.35;
@@ -49,7 +49,9 @@ cv::Mat1f RateControl::change_since_last(const Picture& picture) {
   if (!picture.cut && !last_luma_.empty()) {
     cv::Mat1b difference;
     cv::absdiff(picture.luma, last_luma_, difference);
-    cv::resize(cv::Mat1f(difference), change, change.size(), 0, 0, cv::INTER_AREA);
+    cv::Mat1f halved;  // In two steps, which is OpenCV's fast path.
+    cv::resize(cv::Mat1f(difference), halved, change.size() * 2, 0, 0, cv::INTER_AREA);
+    cv::resize(halved, change, change.size(), 0, 0, cv::INTER_AREA);
   }
   last_luma_ = picture.luma;
   return change;

@@ -29,6 +29,7 @@ target_link_libraries(predictor_tests PRIVATE ZLIB::ZLIB)
 fovea_test(encoding_tests
   codec/foveation_test.cpp
   codec/job_test.cpp
+  codec/pipeline_test.cpp
   codec/rate_test.cpp
   codec/timeline_test.cpp
   rate_control/rate_control_test.cpp

@@ -44,6 +44,10 @@ HevcEncoder::HevcEncoder(const VideoTrack& track, const EncodeSettings& settings
            block,
            {blocks_over(in_force.sourceWidth, block), blocks_over(in_force.sourceHeight, block)}};
   offsets_.resize((grid_.blocks + cv::Size(1, 1)).area());
+  if (in_force.rc.cuTree != 0) {
+    cutree_bytes_ = sizeof(std::uint16_t) * (block == 8 ? 4 : 1) *
+                    blocks_over(in_force.sourceWidth, 16) * blocks_over(in_force.sourceHeight, 16);
+  }
 
   x265_nal* units = nullptr;
   std::uint32_t count = 0;

@@ -46,6 +46,9 @@ class HevcEncoder {
   /// The blocks that x265 takes offsets for.
   [[nodiscard]] const BlockGrid& grid() const { return grid_; }
 
+  /// The size of cutree's offsets for a frame in a first pass's statistics; 0 without cutree.
+  [[nodiscard]] std::size_t cutree_bytes() const { return cutree_bytes_; }
+
   /// Shows each picture as x265 expects a decoder to rebuild it, in decoding order.
   void watch_reconstruction(ReconstructionHook hook) { hook_ = std::move(hook); }
 
@@ -69,6 +72,7 @@ class HevcEncoder {
   bool foveated_;
   bool dolby_vision_;
   BlockGrid grid_;
+  std::size_t cutree_bytes_ = 0;
   std::vector<float> offsets_;
   std::map<std::int64_t, InFlight> in_flight_;  // By frame number, which x265 gets as the pts.
   std::int64_t frames_in_ = 0;

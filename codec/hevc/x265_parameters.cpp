@@ -209,6 +209,8 @@ void X265Parameters::set_rate(const EncodeSettings& settings, const EncoderPass&
     set("pass", std::to_string(pass.number));
     set("stats", pass.statistics.string());
   }
+  // Statistics that were cut may hold a key frame soon after the first.
+  if (pass.number == 2 && pass.mid_video) values_->keyframeMin = 1;
 }
 
 /// x265 applies QP offsets as a part of its adaptive quantization, and silently drops them

@@ -17,6 +17,7 @@ struct EncoderPass {
   std::int64_t bitrate = 0;  ///< In bits per second at the track's nominal frame rate; 0 for CRF.
   int number = 0;            ///< 1 or 2 of two passes; 0 for a single one.
   std::filesystem::path statistics;
+  bool mid_video = false;  ///< Other frames come before those of this run.
 };
 
 std::string encoder_version();

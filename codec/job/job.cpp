@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "codec/file_handle.h"
+#include "codec/hevc/x265_parameters.h"
 #include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
@@ -94,6 +95,13 @@ std::string identify(const std::filesystem::path& input, const EncodeSettings& s
                             status.st_mtim.tv_nsec);
   }
   return identity;
+}
+
+bool can_resume(const Job& job) {
+  // Gaze that comes through a pipe may be other gaze this time.
+  const auto is_file = [](const auto& path) { return std::filesystem::is_regular_file(path); };
+  return !needs_one_run(job.settings) &&
+         std::ranges::all_of(files_read(job.input, job.settings.predictor), is_file);
 }
 
 std::string piece_identity(const Job& job, std::size_t number) {

@@ -33,6 +33,9 @@ struct Job {
 /// contents of a file that the job reads.
 std::string identify(const std::filesystem::path& input, const EncodeSettings& settings);
 
+/// Whether what an earlier run of the job left may be used.
+bool can_resume(const Job& job);
+
 /// What a piece file must bear to count as that piece of the job.
 std::string piece_identity(const Job& job, std::size_t number);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "codec/job/first_pass.h"
 #include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"
 
@@ -19,25 +20,15 @@ constexpr double kRateTolerance = 0.015;
 constexpr double kSizeTolerance = 0.008;
 constexpr int kMostSecondPasses = 4;
 
-/// Takes a first pass, whose frames are of no further use.
-class PassTally : public VideoSink {
+std::int64_t at_least_one(double bitrate) {
+  return std::max<std::int64_t>(std::llround(bitrate), 1);
+}
+
+class NoSink : public VideoSink {
  public:
   void start(const StreamHeaders& /*headers*/) override {}
-  void write(const CodedFrame& frame) override {
-    ++frames;
-    ticks += frame.ticks;
-  }
-
-  std::int64_t frames = 0;
-  std::int64_t ticks = 0;
+  void write(const CodedFrame& /*frame*/) override {}
 };
-
-void remove_statistics(const std::filesystem::path& statistics) {
-  for (const char* suffix : {"", ".temp", ".cutree", ".cutree.temp"}) {
-    std::error_code ignored;
-    std::filesystem::remove(statistics.string() + suffix, ignored);
-  }
-}
 
 class PieceEncoder {
  public:
@@ -55,23 +46,33 @@ class PieceEncoder {
     if (piece_.frames > 0 && !source_->reader.deinterlaces()) {
       bitrate = nominal_bitrate(bitrate * piece_.seconds / 8, piece_.frames);
     }
-    run({std::llround(bitrate)}, file_);
+    run({std::llround(bitrate)}, before_, file_);
   }
 
-  void two_passes(const std::filesystem::path& statistics) {
-    const double guess = 8 * budget(piece_.frames, piece_.seconds) / piece_.seconds;
-    PassTally first;
-    run({std::max<std::int64_t>(std::llround(guess), 1), 1, statistics}, first);
-    if (first.frames == 0) return;
+  void two_passes(const std::filesystem::path& stem, std::string identity) {
+    NoSink nowhere;
+    FirstPass first(stem, std::move(identity),
+                    HevcEncoder(source_->track, job_.settings, {}, nowhere).cutree_bytes());
+    if (!first.state().whole) {
+      const double guess = 8 * budget(piece_.frames, piece_.seconds) / piece_.seconds;
+      first.complete([&](const std::filesystem::path& statistics, VideoSink& log) {
+        run({at_least_one(guess), 1, statistics}, first.state(), log);
+      });
+    }
+    if (first.state().frames > before_.frames) {
+      second_pass(first.state(), first.statistics_from(before_.frames));
+    }
+  }
 
-    const double seconds =
-        (before_.end_pts - before_.first_pts + first.ticks) * av_q2d(source_->track.time_base);
-    const double allowed = budget(before_.frames + first.frames, seconds);
+ private:
+  void second_pass(const PieceState& all, const std::filesystem::path& statistics) {
+    const double allowed =
+        budget(all.frames, (all.end_pts - all.first_pts) * av_q2d(source_->track.time_base));
     const double wanted = allowed - before_.video_bytes;
     const double tolerance = allowed * (job_.settings.size > 0 ? kSizeTolerance : kRateTolerance);
-    double bitrate = nominal_bitrate(wanted, first.frames);
+    double bitrate = nominal_bitrate(wanted, all.frames - before_.frames);
     for (int attempt = 1;; ++attempt) {
-      run({std::max<std::int64_t>(std::llround(bitrate), 1), 2, statistics}, file_);
+      run({at_least_one(bitrate), 2, statistics}, before_, file_);
       const double spent = file_.state().video_bytes - before_.video_bytes;
       if (std::abs(spent - wanted) <= tolerance || attempt == kMostSecondPasses || wanted <= 0)
         break;
@@ -80,7 +81,6 @@ class PieceEncoder {
     }
   }
 
- private:
   /// The bytes that the whole piece's frames may take.
   [[nodiscard]] double budget(std::int64_t frames, double seconds) const {
     if (job_.settings.size == 0) return job_.settings.bitrate * seconds / 8;
@@ -97,25 +97,29 @@ class PieceEncoder {
     return 8 * bytes / frames * av_q2d(source_->track.frame_rate);
   }
 
-  void run(const EncoderPass& pass, VideoSink& sink) {
+  /// Encodes the frames of the piece that come after those `done`.
+  void run(EncoderPass pass, const PieceState& done, VideoSink& sink) {
     if (runs_++ > 0)
       source_ = std::make_unique<Source>(job_.input, reader_options_for(job_.settings));
     const VideoTrack& track = source_->track;
     TimeSpan rest = piece_.span;
-    if (before_.frames > 0) {
-      rest.start = (before_.end_pts - track.first_pts - 0.5) * av_q2d(track.time_base);
+    if (done.frames > 0) {
+      rest.start = (done.end_pts - track.first_pts - 0.5) * av_q2d(track.time_base);
     }
+    pass.mid_video = rest.start > 0;
     const double length = piece_.seconds > 0 ? piece_.seconds : source_->reader.format().duration;
     HevcEncoder encoder(track, job_.settings, pass, sink);
     source_->predictor_notes = run_pipeline(
-        source_->reader, track, job_.settings, rest, job_.may_jump, encoder,
-        [&](const Frame& frame) {
-          const double done = length > 0 ? (frame.time - piece_.span.start) / length : 0;
-          progress_.fraction = pass.number > 0 ? (pass.number - 1 + done) / 2 : done;
+        source_->reader, track, job_.settings, encoder.grid(), rest, job_.may_jump,
+        [&](const Frame& frame, const QpOffsets& offsets) {
+          const double share = length > 0 ? (frame.time - piece_.span.start) / length : 0;
+          progress_.fraction = pass.number > 0 ? (pass.number - 1 + share) / 2 : share;
           progress_.bytes = file_.state().video_bytes;
           ++progress_.frames;
           if (on_progress_) on_progress_(progress_);
+          encoder.encode(frame, offsets);
         });
+    encoder.finish();
   }
 
   const Job& job_;
@@ -135,8 +139,9 @@ void encode_piece(const Job& job, std::size_t number, std::unique_ptr<Source>& s
                   const ProgressCallback& on_progress) {
   PieceEncoder encoder(job, number, source, file, on_progress);
   if (takes_two_passes(job.settings)) {
-    encoder.two_passes(statistics);
-    remove_statistics(statistics);
+    if (!can_resume(job)) FirstPass::remove(statistics);
+    encoder.two_passes(statistics, piece_identity(job, number));
+    FirstPass::remove(statistics);
   } else {
     encoder.one_pass();
   }

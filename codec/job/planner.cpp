@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "codec/hevc/hevc_encoder.h"
 #include "codec/hevc/nal.h"
 #include "codec/input/packet_survey.h"
 #include "codec/output/muxer.h"

@@ -21,6 +21,7 @@ class WorkFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// At first, a folder is kept if it was there already.
+  [[nodiscard]] bool is_kept() const { return keep_; }
   void keep(bool keep) { keep_ = keep; }
 
  private:

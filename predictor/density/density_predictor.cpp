@@ -7,6 +7,7 @@
 
 #include "predictor/density/model.h"
 #include "predictor/density/spline.h"
+#include "predictor/parallel.h"
 
 namespace fovea::embedded {
 std::string_view density_model();
@@ -123,31 +124,46 @@ class DensityPredictor : public Predictor {
     }
   }
 
+  static bool is_contrast(const LearnedFeature& learned) {
+    return learned.feature.measure == Measure::kContrast;
+  }
+
+  /// One for each grid point. Doubles, since a product of densities can be too small for a float.
+  [[nodiscard]] cv::Mat1d feature_scores(std::size_t feature, const cv::Mat3w& bins) const {
+    thread_local RowSums<ByRadius> sums;  // Kept, since it is a megabyte.
+    const bool contrast = is_contrast(model_.features[feature]);
+    if (!contrast) sums.assign(bins, std::cref(tables_[feature]));
+    cv::Mat1d scores(1, static_cast<int>(points_.size()));
+    for (int i = 0; i < scores.cols; ++i) {
+      const ByRadius patches =
+          contrast ? contrast_scores(tables_[feature], points_[i]) : pixel_scores(sums, points_[i]);
+      scores(i) = model_.combination == Combination::kPatchProduct
+                      ? std::accumulate(patches.begin(), patches.end(), 1.0, std::multiplies())
+                      : std::accumulate(patches.begin(), patches.end(), 0.0);
+    }
+    return scores;
+  }
+
   /// One for each grid point, the highest being 1.
   cv::Mat1f total_scores() {
-    const auto is_contrast = [](const LearnedFeature& learned) {
-      return learned.feature.measure == Measure::kContrast;
-    };
-    if (std::ranges::any_of(model_.features, is_contrast)) measure_contrast();
+    const std::vector<LearnedFeature>& features = model_.features;
+    if (std::ranges::any_of(features, is_contrast)) measure_contrast();
+    std::vector<cv::Mat3w> bins(features.size());
+    for (std::size_t f = 0; f < features.size(); ++f) {
+      if (!is_contrast(features[f])) bins[f] = extractor_.bins(features[f].feature.measure);
+    }
+    std::vector<cv::Mat1d> scores(features.size());
+    parallel_for(
+        features.size(), [&](std::size_t f) { scores[f] = feature_scores(f, bins[f]); },
+        spare_threads());
 
-    const bool multiply_patches = model_.combination == Combination::kPatchProduct;
-    const bool multiply = multiply_patches || model_.combination == Combination::kProduct;
-    // Doubles, since a product of nine densities can be too small for a float.
+    const bool multiply = model_.combination == Combination::kPatchProduct ||
+                          model_.combination == Combination::kProduct;
     cv::Mat1d totals(1, static_cast<int>(points_.size()), multiply ? 1.0 : 0.0);
-    for (std::size_t f = 0; f < tables_.size(); ++f) {
-      const LearnedFeature& learned = model_.features[f];
-      const double weight = model_.combination == Combination::kWeightedSum ? learned.weight : 1;
-      const bool contrast = is_contrast(learned);
-      if (!contrast) sums_.assign(extractor_.bins(learned.feature.measure), std::cref(tables_[f]));
-      for (int i = 0; i < totals.cols; ++i) {
-        const ByRadius patches =
-            contrast ? contrast_scores(tables_[f], points_[i]) : pixel_scores(points_[i]);
-        const double score =
-            multiply_patches
-                ? std::accumulate(patches.begin(), patches.end(), 1.0, std::multiplies())
-                : std::accumulate(patches.begin(), patches.end(), 0.0);
-        totals(i) = multiply ? totals(i) * score : totals(i) + weight * score;
-      }
+    for (std::size_t f = 0; f < features.size(); ++f) {
+      const double weight =
+          model_.combination == Combination::kWeightedSum ? features[f].weight : 1;
+      totals = multiply ? totals.mul(scores[f]) : totals + weight * scores[f];
     }
     const double highest = cv::norm(totals, cv::NORM_INF);
     cv::Mat1f scaled;
@@ -157,9 +173,10 @@ class DensityPredictor : public Predictor {
 
   void measure_contrast() {
     contrast_.assign(extractor_.colors());
-    for (GridPoint& point : points_) {
-      for (int r = 0; r < kRadii; ++r) point.contrast[r] = contrast_.bins(discs_[r], point.center);
-    }
+    const auto measure = [&](std::size_t r) {
+      for (GridPoint& point : points_) point.contrast[r] = contrast_.bins(discs_[r], point.center);
+    };
+    parallel_for(kRadii, measure, spare_threads());
   }
 
   static ByRadius contrast_scores(const DensityTable& table, const GridPoint& point) {
@@ -169,11 +186,11 @@ class DensityPredictor : public Predictor {
   }
 
   /// The mean density in each of the four patches.
-  [[nodiscard]] ByRadius pixel_scores(const GridPoint& point) const {
+  [[nodiscard]] ByRadius pixel_scores(const RowSums<ByRadius>& sums, const GridPoint& point) const {
     ByRadius scores{};
     for (int r = 0; r < kRadii; ++r) {
       float sum = 0;
-      sums_.over(discs_[r], point.center, [&](const ByRadius& after, const ByRadius& before) {
+      sums.over(discs_[r], point.center, [&](const ByRadius& after, const ByRadius& before) {
         sum += after[r] - before[r];
       });
       scores[r] = sum / point.areas[r];
@@ -188,7 +205,6 @@ class DensityPredictor : public Predictor {
   cv::Rect content_;
   std::array<Disc, kRadii> discs_;
   std::vector<GridPoint> points_;
-  RowSums<ByRadius> sums_;
   ContrastMeter contrast_;
 };
 

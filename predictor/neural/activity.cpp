@@ -81,9 +81,7 @@ double running_weight(double elapsed, double memory) {
 
 Activity ActivityMeter::measure(const Picture& picture) {
   const cv::Size grid = picture.motion.size();
-  cv::Mat1b small;
-  cv::resize(picture.luma, small, grid * 4, 0, 0, cv::INTER_LINEAR);
-  const cv::Mat1f luma = cell_means(cv::Mat1f(small), grid * 2);
+  const cv::Mat1f luma = cell_means(cv::Mat1f(picture.luma), grid * 2);
 
   if (picture.cut || luma_.empty()) {
     own_velocity_ = cv::Mat2f(grid, cv::Vec2f());

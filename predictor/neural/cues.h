@@ -12,7 +12,7 @@ enum Cue {
   kCueSurround,       ///< The same, blurred.
   kCueFocus,          ///< How far the whole map is from flat.
   kCuePast,           ///< Log of the mean density over the second before.
-  kCueFuture,         ///< And over the second after.
+  kCueFuture,         ///< And up to the network's next frame.
   kCueSpeed,          ///< Speed without the camera's.
   kCuePastSpeed,      ///< Its recent mean: gaze lags.
   kCueFutureSpeed,    ///< Its coming mean: gaze leads.

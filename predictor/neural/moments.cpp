@@ -1,7 +1,5 @@
 #include "predictor/neural/moments.h"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,23 +7,20 @@
 #include <utility>
 
 #include "predictor/motion.h"
+#include "predictor/parallel.h"
 
 namespace fovea {
 namespace {
 
-constexpr double kRunsPerSecond = 3;
-constexpr int kLongestStretch = 64;  // Frames; bounds the memory at any frame rate.
+constexpr double kLeastRunsPerSecond = 2;
+// Frames wait at full size for the next run. The first number bounds that at a high frame rate,
+// and the second where the rate is far above the nominal one.
+constexpr double kUsualStretch = 15;
+constexpr int kLongestStretch = 32;
 // Seconds. Cuts that come faster are flashes, and would run the network on every frame.
 constexpr double kShortestShot = 0.2;
-constexpr std::size_t kStretchesAhead = 3;
 constexpr double kMapMemory = 1.0;  // Seconds.
 constexpr double kSpeedMemory = 0.4;
-
-/// Running the network on several frames at once holds more frames back, which pays only where
-/// x265 has the threads to outrun it. The maps are the same.
-std::size_t networks_at_once() {
-  return std::clamp(omp_get_max_threads() / 4, 1, 4);
-}
 
 Outlook first_outlook(const GazeMap& map, const Moment& moment) {
   return {map, moment.frame.time, map, moment.activity.own_speed};
@@ -63,8 +58,9 @@ GazeMap place_on_grid(const GazeMap& map, const cv::Rect& content, cv::Size grid
 
 }  // namespace
 
-MomentStream::MomentStream(std::string onnx, bool causal)
-    : network_(std::move(onnx)),
+MomentStream::MomentStream(std::string_view onnx, double fps, bool causal)
+    : network_(onnx, causal ? 1 : spare_threads()),
+      runs_per_second_(std::max(kLeastRunsPerSecond, std::round(fps / kUsualStretch))),
       causal_(causal),
       cut_time_(-std::numeric_limits<double>::infinity()) {}
 
@@ -73,7 +69,7 @@ std::vector<Moment> MomentStream::push(const Picture& picture) {
       std::isinf(cut_time_) || (picture.cut && picture.time - cut_time_ >= kShortestShot);
   if (cut) cut_time_ = picture.time;
   // Slots are counted on the video's clock, so the same frames are chosen wherever a run starts.
-  const double slot = std::floor(picture.time * kRunsPerSecond + 1e-3);
+  const double slot = std::floor(picture.time * runs_per_second_ + 1e-3);
   const bool for_network = cut || slot != slot_ || stretch_length_ == kLongestStretch;
   slot_ = slot;
   stretch_length_ = for_network ? 1 : stretch_length_ + 1;
@@ -92,8 +88,7 @@ std::vector<Moment> MomentStream::push(const Picture& picture) {
   if (causal_) return release(0);
   const auto waiting = std::ranges::count_if(
       stretches_, [](const Stretch& stretch) { return !stretch.picture.empty(); });
-  return std::cmp_less(waiting, networks_at_once()) ? std::vector<Moment>()
-                                                    : release(kStretchesAhead);
+  return std::cmp_less(waiting, network_.copies()) ? std::vector<Moment>() : release(1);
 }
 
 std::vector<Moment> MomentStream::finish() {
@@ -139,26 +134,16 @@ void MomentStream::look_back(Step& step, const GazeMap& map, bool cut) {
   moment.future = past_;
 }
 
-/// Fills in the future of the first stretch, walking back from a later one of the same shot.
+/// Fills in the future of the first stretch, walking back from the next one of the same shot.
 void MomentStream::look_ahead() {
-  std::size_t last = 0;
-  while (last < kStretchesAhead && last + 1 < stretches_.size() && !stretches_[last + 1].cut) {
-    ++last;
-  }
-  if (last == 0) return;
-  const Step* later = stretches_[last].steps.data();
-  Outlook future = first_outlook(stretches_[last].map, later->moment);
-  for (std::size_t number = last; number-- > 0;) {
-    Stretch& stretch = stretches_[number];
-    for (std::size_t i = stretch.steps.size(); i-- > 0;) {
-      Moment& moment = stretch.steps[i].moment;
-      // A frame's own map is left to its past, so that every frame lies between two maps.
-      const GazeMap map = i == 0 && number > 0 ? stretch.map : GazeMap();
-      future = carry_outlook(future, -later->motion, later->moment.frame.time - moment.frame.time,
-                             map, moment);
-      if (number == 0) moment.future = future;
-      later = &stretch.steps[i];
-    }
+  if (stretches_.size() < 2 || stretches_[1].cut) return;
+  const Step* later = stretches_[1].steps.data();
+  Outlook future = first_outlook(stretches_[1].map, later->moment);
+  std::vector<Step>& steps = stretches_[0].steps;
+  for (auto step = steps.rbegin(); step != steps.rend(); later = &*step++) {
+    const double elapsed = later->moment.frame.time - step->moment.frame.time;
+    future = carry_outlook(future, -later->motion, elapsed, {}, step->moment);
+    step->moment.future = future;
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "predictor/neural/activity.h"
@@ -14,7 +14,7 @@ namespace fovea {
 struct Outlook {
   GazeMap nearest;  ///< From the closest frame on that side that the network saw.
   double time = 0;  ///< That frame's.
-  GazeMap average;  ///< Over about a second.
+  GazeMap average;  ///< Over about a second, or as far as that side is known.
   cv::Mat1f speed;  ///< Activity::own_speed, averaged likewise.
 };
 
@@ -31,9 +31,9 @@ struct Moment {
 /// Runs the network on a few frames a second, and spreads its maps over the frames between.
 class MomentStream {
  public:
-  /// If `causal`, each push returns that picture's moment; else moments come up to about two
-  /// seconds late.
-  MomentStream(std::string onnx, bool causal);
+  /// If `causal`, each push returns that picture's moment; else moments come half a second late
+  /// for each of `spare_threads`.
+  MomentStream(std::string_view onnx, double fps, bool causal);
 
   std::vector<Moment> push(const Picture& picture);
   std::vector<Moment> finish();
@@ -57,6 +57,7 @@ class MomentStream {
   std::vector<Moment> release(std::size_t stretches_kept);
 
   SaliencyNetwork network_;
+  double runs_per_second_;
   bool causal_;
   ActivityMeter meter_;
   std::deque<Stretch> stretches_;

@@ -49,7 +49,7 @@ GazeMap density_from_output(const cv::Mat& output) {
 
 class SaliencyNetwork::Runner {
  public:
-  explicit Runner(const std::string& onnx) {
+  explicit Runner(std::string_view onnx) {
     // OpenCV would print what it also throws.
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     try {
@@ -74,16 +74,15 @@ class SaliencyNetwork::Runner {
   cv::dnn::Net net_;
 };
 
-SaliencyNetwork::SaliencyNetwork(std::string onnx) : onnx_(std::move(onnx)) {
-  runners_.push_back(std::make_unique<Runner>(onnx_));
+SaliencyNetwork::SaliencyNetwork(std::string_view onnx, std::size_t copies) : runners_(copies) {
+  parallel_for(copies, [&](std::size_t i) { runners_[i] = std::make_unique<Runner>(onnx); });
 }
 
 SaliencyNetwork::~SaliencyNetwork() = default;
 
 std::vector<GazeMap> SaliencyNetwork::run(std::span<const cv::Mat3b> pictures) {
-  while (runners_.size() < pictures.size()) runners_.push_back(std::make_unique<Runner>(onnx_));
   std::vector<GazeMap> maps(pictures.size());
-  parallel_for(pictures.size(), [&](std::size_t i) { maps[i] = runners_[i]->run(pictures[i]); });
+  parallel_for(pictures.size(), [&](std::size_t i) { maps[i] = runners_.at(i)->run(pictures[i]); });
   return maps;
 }
 

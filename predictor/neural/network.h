@@ -2,7 +2,7 @@
 
 #include <memory>
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "fovea/shared/gaze_map.h"
@@ -15,19 +15,20 @@ inline constexpr int kNetworkSide = 224;
 /// An ONNX network from a picture to its gaze density; docs/neural.md gives the contract.
 class SaliencyNetwork {
  public:
-  /// Throws if OpenCV cannot load it.
-  explicit SaliencyNetwork(std::string onnx);
+  /// Loads a copy for each picture that is to be run at once. Throws if OpenCV cannot load it.
+  SaliencyNetwork(std::string_view onnx, std::size_t copies);
   ~SaliencyNetwork();
 
-  /// A map of mean 1 for each RGB picture, on the network's own grid. The pictures are shared out
-  /// over threads. Throws if the network breaks the contract.
+  [[nodiscard]] std::size_t copies() const { return runners_.size(); }
+
+  /// A map of mean 1 for each RGB picture, on the network's own grid. There are at most `copies`
+  /// pictures. Throws if the network breaks the contract.
   std::vector<GazeMap> run(std::span<const cv::Mat3b> pictures);
 
  private:
   class Runner;
 
-  std::string onnx_;
-  std::vector<std::unique_ptr<Runner>> runners_;  // One for each picture of a call.
+  std::vector<std::unique_ptr<Runner>> runners_;
 };
 
 }  // namespace fovea

@@ -18,9 +18,10 @@ class NeuralPredictor : public Predictor {
  public:
   NeuralPredictor(const Model& model, const PredictorContext& context)
       : weights_(model.array("stage", kStageWeights)),
-        stream_(neural_network_of(model), context.causal) {}
+        stream_(neural_network_of(model), context.format.fps, context.causal) {}
 
   [[nodiscard]] int picture_side() const override { return kNetworkSide; }
+  [[nodiscard]] bool looks_ahead() const override { return true; }
 
   std::vector<GazeMap> push(const Picture& picture) override {
     return maps_of(stream_.push(picture));
@@ -56,9 +57,9 @@ Model neural_model(std::string onnx) {
   return model;
 }
 
-std::string neural_network_of(const Model& model) {
-  return model.labels.contains("network") ? model.label("network")
-                                          : std::string(embedded::neural_network());
+std::string_view neural_network_of(const Model& model) {
+  const auto own = model.labels.find("network");
+  return own != model.labels.end() ? own->second : embedded::neural_network();
 }
 
 std::unique_ptr<Predictor> make_neural_predictor(const PredictorContext& context) {

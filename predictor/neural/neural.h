@@ -16,7 +16,7 @@ Model neural_model();
 Model neural_model(std::string onnx);
 
 /// The bytes of the ONNX network that a model uses.
-std::string neural_network_of(const Model& model);
+std::string_view neural_network_of(const Model& model);
 
 std::unique_ptr<Predictor> make_neural_predictor(const PredictorContext& context);
 std::unique_ptr<Predictor> load_neural_predictor(const Model& model,

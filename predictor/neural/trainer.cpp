@@ -70,7 +70,7 @@ class NeuralTrainer : public Trainer {
                                        : neural_model(read_model_bytes(settings.network))),
         seed_(settings.seed) {
     for (const WatchedClip& clip : clips) {
-      MomentStream stream(neural_network_of(base_), false);
+      MomentStream stream(neural_network_of(base_), clip.format.fps, false);
       ExampleCollector collector(clip.gaze,
                                  std::max(kLeastExamplesPerClip, kExamplesInAll / clips.size()));
       clip.play(kNetworkSide, [&](const Picture& picture) { collector.add(stream.push(picture)); });

@@ -41,7 +41,9 @@ class SubbandRarityPredictor : public Predictor {
 
   std::vector<GazeMap> push(const Picture& picture) override {
     const cv::Size square(kSubbandPictureSide, kSubbandPictureSide);
-    cv::Mat1f image = picture.luma;
+    cv::Mat1b grey;
+    cv::cvtColor(picture.rgb, grey, cv::COLOR_RGB2GRAY);
+    cv::Mat1f image = grey;
     cv::resize(image, image, square, 0, 0, cv::INTER_AREA);
 
     GazeMap map(square, 0.0F);

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "codec/job/first_pass.h"
 #include "codec/job/job.h"
 #include "codec/job/piece_file.h"
 #include "codec/job/work_folder.h"
@@ -156,13 +157,61 @@ TEST_F(LongJob, StartsAgainIfTheSettingsOrTheInputChanged) {
   EXPECT_EQ(encode(source_, output_, settings_).resumed_frames, 0);
 }
 
-TEST_F(LongJob, KeepsItsSizeWhenResumed) {
-  settings_.crf.reset();
-  settings_.size = 170'000;
+/// Two passes over the 103 frames.
+class SizedJob : public LongJob {
+ protected:
+  static constexpr int kSize = 170'000;
+
+  SizedJob() {
+    settings_.crf.reset();
+    settings_.size = kSize;
+  }
+
+  /// The share of the job that the next run finds done.
+  double finish() {
+    double found = 0;
+    testing::internal::CaptureStderr();
+    const EncodeResult result = encode(source_, output_, settings_, [&](const Progress& progress) {
+      if (progress.frames == 1) found = progress.fraction;
+    });
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "") << "x265 found fault with the statistics";
+    EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
+    expect_whole_output();
+    EXPECT_THAT(scratch_.names(), ElementsAre("in.mp4", "out.mp4"));
+    return found;
+  }
+
+  std::filesystem::path work_ = WorkFolder::path_for(output_);
+};
+
+TEST_F(SizedJob, GoesOnInEitherPass) {
+  settings_.overwrite = true;
+  for (const char* parameters : {"", "cutree=0", "qg-size=8:min-cu-size=8:keyint=12"}) {
+    settings_.x265_params = parameters;
+    interrupt_at(0.3);
+    interrupt_at(0.45);
+    interrupt_at(0.7);
+    EXPECT_GT(finish(), 0.55) << parameters;
+  }
+}
+
+TEST_F(SizedJob, RedoesOnlyWhatIsTornOffTheStatistics) {
+  settings_.overwrite = true;
+  for (const char* name : {"statistics-0001", "statistics-0001.cutree", "statistics-0001.times"}) {
+    interrupt_at(0.45);
+    std::filesystem::resize_file(work_ / name, std::filesystem::file_size(work_ / name) * 2 / 3);
+    EXPECT_THAT(finish(), testing::AllOf(testing::Gt(0.05), testing::Lt(0.35))) << name;
+  }
+}
+
+// As in the work folders of release 0.1.
+TEST_F(SizedJob, KeepsItsFramesIfTheStatisticsAreGone) {
   interrupt_at(0.9);
+  FirstPass::remove(work_ / "statistics");
   const EncodeResult result = encode(source_, output_, settings_);
-  EXPECT_GT(result.resumed_frames, 0);
-  EXPECT_NEAR(result.output_bytes, 170'000, 5100);
+  EXPECT_GT(result.resumed_frames, 50);
+  EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
+  expect_whole_output();
 }
 
 TEST_F(LongJob, ASecondRunOnTheSameOutputIsRefused) {

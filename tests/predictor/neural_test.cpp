@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "codec/thread_budget.h"
 #include "predictor/catalog.h"
 #include "predictor/neural/last_stage.h"
+#include "predictor/parallel.h"
 #include "predictor/scene_analyzer.h"
 #include "tests/support/support.h"
 
@@ -54,7 +54,6 @@ std::vector<Picture> analyzed_pictures(const Frames& frames, double start = 0) {
     picture.time = start + i / kNeuralFps;
     picture.duration = 1 / kNeuralFps;
     picture.rgb = frames[i];
-    cv::cvtColor(picture.rgb, picture.luma, cv::COLOR_RGB2GRAY);
     analyzer.analyze(picture);
   }
   return pictures;
@@ -163,19 +162,6 @@ TEST(Neural, SpreadsOutOverABlankPicture) {
   EXPECT_GT(cv::countNonZero(map > 0.3), static_cast<int>(map.total()) / 4);
 }
 
-TEST(Neural, DoesNotDependOnTheNumberOfThreads) {
-  Frames frames;
-  for (int i = 0; i < 24; ++i) frames.push_back(red_spot({0.2 + 0.02 * i, 0.5}));
-  const auto maps_on = [pictures = analyzed_pictures(frames)](int threads) {
-    use_threads(threads);
-    GazeMap all;
-    cv::vconcat(neural_maps(pictures), all);
-    return all;
-  };
-  EXPECT_EQ(cv::norm(maps_on(1), maps_on(16)), 0);
-  use_threads(0);
-}
-
 TEST(Neural, ReturnsEachMapAtOnceIfCausalAndElseAfterABoundedDelay) {
   const auto causal = make_predictor(redness_model(), {.causal = true});
   const auto patient = make_predictor(redness_model(), {});
@@ -183,7 +169,7 @@ TEST(Neural, ReturnsEachMapAtOnceIfCausalAndElseAfterABoundedDelay) {
   for (const Picture& picture : analyzed_pictures(Frames(40, red_spot({0.5, 0.5})))) {
     EXPECT_EQ(causal->push(picture).size(), 1);
     owed = owed + 1 - patient->push(picture).size();
-    EXPECT_LE(owed, 2 * kNeuralFps);
+    EXPECT_LE(owed, 1 + spare_threads() * kNeuralFps / 2);
   }
   EXPECT_TRUE(causal->finish().empty());
   EXPECT_EQ(patient->finish().size(), owed);

@@ -26,7 +26,6 @@ Picture with_odd_bar(cv::Point half, const cv::Scalar& color, int shift = 0) {
   }
   const cv::Point middle = kOddItem + cv::Point(shift, 0);
   cv::line(picture.rgb, middle - half, middle + half, color, 3);
-  cv::cvtColor(picture.rgb, picture.luma, cv::COLOR_RGB2GRAY);
   return picture;
 }
 
@@ -127,10 +126,10 @@ TEST(SubbandRarity, IsMinusTheLogOfTheBinsShare) {
 }
 
 TEST(SubbandRarity, FindsTheOddOrientation) {
-  Picture picture{.luma = cv::Mat1b(180, 320)};
-  picture.luma.forEach([](uchar& level, const int* at) {
+  Picture picture{.rgb = cv::Mat3b(180, 320)};
+  picture.rgb.forEach([](cv::Vec3b& pixel, const int* at) {
     const bool odd = cv::norm(cv::Point(at[1], at[0]) - kOddItem) < 16;
-    level = 128 + 100 * std::cos(0.5 * at[odd ? 0 : 1]);
+    pixel = cv::Vec3b::all(128 + 100 * std::cos(0.5 * at[odd ? 0 : 1]));
   });
   EXPECT_LT(miss_of_peak(saliency_model("subband-rarity")->push(picture)[0]), 18);
 }

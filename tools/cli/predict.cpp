@@ -2,6 +2,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "codec/background.h"
 #include "codec/gaze_stage.h"
 #include "codec/map_video.h"
 #include "codec/picture_reader.h"
@@ -19,6 +20,13 @@ namespace fovea {
 namespace {
 
 constexpr int kLargestOverlaySide = 720;
+constexpr std::size_t kFramesReadAhead = 16;  // Keeps the decoder busy while the network runs.
+
+struct ReadFrame {
+  std::int64_t pts;
+  Picture picture;
+  cv::Mat3b backdrop;  // For an overlay.
+};
 
 struct PredictRequest {
   std::filesystem::path input;
@@ -69,24 +77,31 @@ void run_predict(const PredictRequest& request) {
   format.frame_rate = reader.frame_rate();
   VideoWriter writer(file, format);
 
-  std::deque<std::pair<std::int64_t, cv::Mat3b>> waiting;  // Each frame's pts and backdrop.
+  std::deque<ReadFrame> waiting;
   std::int64_t frames = 0;
   const auto write = [&](const std::vector<GazedPicture>& ready) {
     for (const GazedPicture& gazed : ready) {
-      FramePtr frame = request.overlay ? to_frame(with_heat_map(waiting.front().second, gazed.map))
-                                       : to_frame(to_stored_map(gazed.map));
-      frame->pts = waiting.front().first - reader.first_frame().pts;
+      FramePtr frame = request.overlay
+                           ? to_frame(with_heat_map(waiting.front().backdrop, gazed.map))
+                           : to_frame(to_stored_map(gazed.map));
+      frame->pts = waiting.front().pts;
       waiting.pop_front();
       writer.write(std::move(frame));
       ++frames;
     }
   };
+  Background<ReadFrame> read(kFramesReadAhead, [&]() -> std::optional<ReadFrame> {
+    const std::optional<Frame> frame = reader.next();
+    if (!frame) return std::nullopt;
+    return ReadFrame{frame->av->pts - reader.first_frame().pts, pictures.make(*frame),
+                     request.overlay ? to_rgb(*frame, overlay_size(video)) : cv::Mat3b()};
+  });
   ProgressBar progress;
-  while (const std::optional<Frame> frame = reader.next()) {
-    waiting.emplace_back(frame->av->pts,
-                         request.overlay ? to_rgb(*frame, overlay_size(video)) : cv::Mat3b());
-    write(gaze.push(pictures.make(*frame)));
-    progress.update(video.duration > 0 ? frame->time / video.duration : 0,
+  while (std::optional<ReadFrame> frame = read.next()) {
+    const double time = frame->picture.time;
+    waiting.push_back(std::move(*frame));
+    write(gaze.push(std::move(waiting.back().picture)));
+    progress.update(video.duration > 0 ? time / video.duration : 0,
                     fmt::format("{:.0f} fps", frames / progress.seconds()));
   }
   write(gaze.finish());

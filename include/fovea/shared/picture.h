@@ -26,8 +26,8 @@ struct FrameTime {
 /// The matrices are never written again, so a copy of a Picture may be kept.
 struct Picture : FrameTime {
   cv::Mat3b rgb;     ///< Full range, in standard dynamic range.
-  cv::Mat1b luma;    ///< Full range, of the same size.
-  cv::Rect content;  ///< The part of it inside any black bars. Never empty.
+  cv::Mat1b luma;    ///< Full range, with 4x4 pixels to a cell of `motion`.
+  cv::Rect content;  ///< The part of `rgb` inside any black bars. Never empty.
   bool cut = false;  ///< The first frame of a shot, or of the stream.
   /// For each cell of a coarse grid over the whole picture, the way to where its content was in the
   /// previous frame, in cells. Zero at a cut.

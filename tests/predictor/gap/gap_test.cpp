@@ -24,7 +24,6 @@ cv::Point chased_dot(int frame) {
 Picture chase_picture(int frame) {
   Picture picture{{frame, frame / 25.0, 1 / 25.0}, cv::Mat3b(60, 80, cv::Vec3b::all(60))};
   cv::circle(picture.rgb, chased_dot(frame), 3, {255, 80, 80}, cv::FILLED);
-  cv::cvtColor(picture.rgb, picture.luma, cv::COLOR_RGB2GRAY);
   return picture;
 }
 
