@@ -11,6 +11,10 @@
 namespace fovea {
 namespace {
 
+/// Under CRF x265 codes its first frame about one QP coarser than its later key frames, and all
+/// that is predicted from it shows that. A run that continues a video makes up for it.
+constexpr float kContinuingOffset = -1;
+
 int blocks_over(int pixels, int block) {
   return (pixels + block - 1) / block;
 }
@@ -27,7 +31,8 @@ HevcEncoder::HevcEncoder(const VideoTrack& track, const EncodeSettings& settings
       encoder_(parameters_.api().encoder_open(parameters_.get()), parameters_.api().encoder_close),
       sink_(sink),
       foveated_(is_foveated(settings)),
-      dolby_vision_(track.dolby_vision) {
+      dolby_vision_(track.dolby_vision),
+      first_offset_(pass.mid_video && pass.bitrate == 0 ? kContinuingOffset : 0) {
   if (!encoder_) fail<UsageError>("x265 refuses these settings for this video");
   x265_param in_force;
   parameters_.api().param_default(&in_force);
@@ -73,6 +78,7 @@ void HevcEncoder::encode(const Frame& frame, const QpOffsets& offsets) {
     CV_Assert(offsets.empty() || offsets.size() == grid_.blocks);
     laid_out = 0;
     if (!offsets.empty()) offsets.copyTo(laid_out);
+    laid_out += std::exchange(first_offset_, 0);
     picture.quantOffsets = offsets_.data();
   }
   in_flight_[frames_in_++] = {frame.av->pts, frame.ticks, caption_sei(*frame.av),

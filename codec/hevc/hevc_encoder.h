@@ -71,6 +71,7 @@ class HevcEncoder {
   VideoSink& sink_;
   bool foveated_;
   bool dolby_vision_;
+  float first_offset_;
   BlockGrid grid_;
   std::size_t cutree_bytes_ = 0;
   std::vector<float> offsets_;

@@ -62,6 +62,8 @@ Job split_job(const fs::path& input, const fs::path& folder, EncodeSettings sett
   check_split_settings(settings, piece_seconds);
   if (is_pipe(input)) fail<UsageError>("a pipe cannot be split");
   make_absolute(settings.predictor);
+  // In one pass x265 starts from a blind guess, which would show at the start of every piece.
+  if (settings.bitrate > 0) settings.two_pass = true;
   Source source(input, reader_options_for(settings));
   // Whatever would fail in every job fails here instead.
   const X265Parameters usable(source.track, settings, {});

@@ -242,6 +242,16 @@ TEST_F(LongJob, IsSplitAtACutAndJoinedWhole) {
   EXPECT_THAT(scratch_.names(), ElementsAre("in.mp4", "out.mp4"));
 }
 
+TEST_F(LongJob, PiecesMeetABitrate) {
+  ASSERT_EQ(run_fovea({"split", source_, "-o", plan_, "--piece-length=8.4", "--bitrate=20k",
+                       "--preset=ultrafast", "--predictor=center"})
+                .status,
+            0);
+  ASSERT_EQ(run({"sh", "-e", plan_ + "/jobs.txt"}).status, 0);
+  ASSERT_EQ(run_fovea({"join", plan_, "-o", output_}).status, 0);
+  EXPECT_NEAR(std::stod(video_stream(output_)["bit_rate"].get<std::string>()), 20e3, 600);
+}
+
 TEST_F(LongJob, APlanNoticesAChangedInput) {
   ASSERT_EQ(run_fovea({"split", source_, "-o", plan_}).status, 0);
   std::filesystem::last_write_time(source_, {});
