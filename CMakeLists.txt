@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(fovea VERSION 0.2.0 DESCRIPTION "Foveated HEVC encoder" LANGUAGES CXX)
+project(fovea VERSION 0.1.1 DESCRIPTION "Foveated HEVC encoder" LANGUAGES CXX)
 
 option(FOVEA_TESTS "Build the tests" OFF)
 option(FOVEA_FUZZ "Build the libFuzzer targets; needs clang" OFF)

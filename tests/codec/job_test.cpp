@@ -204,7 +204,7 @@ TEST_F(SizedJob, RedoesOnlyWhatIsTornOffTheStatistics) {
   }
 }
 
-// As in the work folders of release 0.1.
+// As in the work folders of release 0.1.0.
 TEST_F(SizedJob, KeepsItsFramesIfTheStatisticsAreGone) {
   interrupt_at(0.9);
   FirstPass::remove(work_ / "statistics");
