@@ -37,7 +37,7 @@ add_library(fovea_codec STATIC
   output/output_format.cpp
   output/subtitle_converter.cpp
   pending_file.cpp
-  picture_reader.cpp
+  picture_maker.cpp
   pipeline.cpp
   settings_check.cpp
   settings_meaning.cpp

@@ -6,7 +6,7 @@
 
 #include "codec/api_errors.h"
 #include "codec/offset_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/settings_check.h"
 #include "codec/thread_budget.h"
 #include "fovea/shared/fail.h"

@@ -5,7 +5,7 @@
 
 #include "codec/background.h"
 #include "codec/offset_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/settings_meaning.h"
 #include "codec/thread_budget.h"
 

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <map>
 
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/video_files.h"
 #include "fovea/shared/fail.h"
 #include "fovea/shared/text.h"

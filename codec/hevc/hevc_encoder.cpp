@@ -33,7 +33,7 @@ HevcEncoder::HevcEncoder(const VideoTrack& track, const EncodeSettings& settings
       foveated_(is_foveated(settings)),
       dolby_vision_(track.dolby_vision),
       first_offset_(pass.mid_video && pass.bitrate == 0 ? kContinuingOffset : 0) {
-  if (!encoder_) fail<UsageError>("x265 refuses these settings for this video");
+  if (!encoder_) fail<EncoderRefusal>("x265 refuses these settings for this video");
   x265_param in_force;
   parameters_.api().param_default(&in_force);
   parameters_.api().encoder_parameters(encoder_.get(), &in_force);

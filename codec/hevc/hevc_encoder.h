@@ -7,6 +7,7 @@
 #include <string>
 
 #include "codec/hevc/x265_parameters.h"
+#include "fovea/error.h"
 #include "rate_control/rate_control.h"
 
 namespace fovea {
@@ -33,6 +34,12 @@ class VideoSink {
   virtual ~VideoSink() = default;
   virtual void start(const StreamHeaders& headers) = 0;
   virtual void write(const CodedFrame& frame) = 0;
+};
+
+/// x265 would not start. In a second pass that is its answer to a rate that is too low.
+class EncoderRefusal : public UsageError {
+ public:
+  using UsageError::UsageError;
 };
 
 class HevcEncoder {

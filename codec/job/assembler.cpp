@@ -59,8 +59,9 @@ void judge_size(const EncodeSettings& settings, EncodeResult& result) {
         fmt::format("x265 came no nearer to the bitrate than {:.0f} kbit/s", bitrate / 1000));
   }
   if (result.output_bytes > result.input_bytes) {
-    result.notes.emplace_back(
-        "the output is larger than the input; a higher --crf makes it smaller");
+    const bool by_quality = settings.size == 0 && settings.bitrate == 0;
+    result.notes.push_back(fmt::format("the output is larger than the input{}",
+                                       by_quality ? "; a higher --crf makes it smaller" : ""));
   }
 }
 

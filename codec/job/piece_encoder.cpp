@@ -59,26 +59,44 @@ class PieceEncoder {
         run({at_least_one(guess), 1, statistics}, first.state(), log);
       });
     }
-    if (first.state().frames > before_.frames) {
-      second_pass(first.state(), first.statistics_from(before_.frames));
+    const PieceState& all = first.state();
+    if (all.frames == 0) return;
+    const double allowed =
+        budget(all.frames, (all.end_pts - all.first_pts) * av_q2d(source_->track.time_base));
+    if (before_.frames > 0 && resume_second_pass(first, allowed)) return;
+
+    const std::filesystem::path statistics = first.statistics_from(0);
+    double bitrate = nominal_bitrate(allowed, all.frames);
+    for (int attempt = 1; attempt <= kMostSecondPasses; ++attempt) {
+      file_.rewind();
+      run({at_least_one(bitrate), 2, statistics}, {}, file_);
+      if (is_on_target(allowed) || allowed <= 0) break;
+      bitrate *= allowed / file_.state().video_bytes;
     }
   }
 
  private:
-  void second_pass(const PieceState& all, const std::filesystem::path& statistics) {
-    const double allowed =
-        budget(all.frames, (all.end_pts - all.first_pts) * av_q2d(source_->track.time_base));
-    const double wanted = allowed - before_.video_bytes;
-    const double tolerance = allowed * (job_.settings.size > 0 ? kSizeTolerance : kRateTolerance);
-    double bitrate = nominal_bitrate(wanted, all.frames - before_.frames);
-    for (int attempt = 1;; ++attempt) {
-      run({at_least_one(bitrate), 2, statistics}, before_, file_);
-      const double spent = file_.state().video_bytes - before_.video_bytes;
-      if (std::abs(spent - wanted) <= tolerance || attempt == kMostSecondPasses || wanted <= 0)
-        break;
-      bitrate *= wanted / spent;
-      file_.rewind(before_);
+  /// False if it misses the target. The frames that were kept may be those of an attempt that was
+  /// bound to miss, so they are not worth a second try.
+  bool resume_second_pass(FirstPass& first, double allowed) {
+    const std::int64_t frames = first.state().frames - before_.frames;
+    const double bytes = allowed - before_.video_bytes;
+    if (frames > 0) {
+      if (bytes <= 0) return false;
+      try {
+        run({at_least_one(nominal_bitrate(bytes, frames)), 2,
+             first.statistics_from(before_.frames)},
+            before_, file_);
+      } catch (const EncoderRefusal&) {
+        return false;
+      }
     }
+    return is_on_target(allowed);
+  }
+
+  [[nodiscard]] bool is_on_target(double allowed) const {
+    return std::abs(file_.state().video_bytes - allowed) <=
+           allowed * (job_.settings.size > 0 ? kSizeTolerance : kRateTolerance);
   }
 
   /// The bytes that the whole piece's frames may take.

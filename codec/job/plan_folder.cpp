@@ -5,6 +5,7 @@
 
 #include "codec/gaze_stage.h"
 #include "codec/job/assembler.h"
+#include "codec/job/first_pass.h"
 #include "codec/job/piece_encoder.h"
 #include "codec/job/planner.h"
 #include "codec/job/work_folder.h"
@@ -137,6 +138,11 @@ EncodeResult join_pieces(const fs::path& folder, const fs::path& output, bool ov
   work.keep(false);
   if (keep) return result;
 
+  // An earlier plan in this folder may have had more pieces, or two passes.
+  for (std::size_t i = 0; i < pieces.size() || fs::exists(piece_path(folder, i)); ++i) {
+    own_files.push_back(piece_path(folder, i));
+    FirstPass::remove(statistics_path(folder, i));
+  }
   own_files.push_back(folder);  // It goes only if nothing else is in it.
   for (const fs::path& own : own_files) {
     std::error_code ignored;

@@ -8,7 +8,7 @@
 #include "codec/hevc/nal.h"
 #include "codec/input/packet_survey.h"
 #include "codec/output/muxer.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "fovea/shared/fail.h"
 
 namespace fovea {

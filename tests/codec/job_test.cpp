@@ -204,6 +204,21 @@ TEST_F(SizedJob, RedoesOnlyWhatIsTornOffTheStatistics) {
   }
 }
 
+TEST_F(SizedJob, DropsFramesThatLeaveNoRoomForTheRest) {
+  settings_.overwrite = true;
+  for (const double fraction : {0.75, 0.99}) {
+    interrupt_at(fraction);
+    {
+      const Job job{.input = source_, .identity = identify(source_, settings_)};
+      PieceWriter piece(work_ / "piece", piece_identity(job, 0));
+      ASSERT_GT(piece.state().frames, 0);
+      piece.write({std::string(kSize / 2, 'x'), piece.state().end_pts, 1, false, true});
+    }
+    EXPECT_NEAR(encode(source_, output_, settings_).output_bytes, kSize, 0.03 * kSize);
+    expect_whole_output();
+  }
+}
+
 // As in the work folders of release 0.1.0.
 TEST_F(SizedJob, KeepsItsFramesIfTheStatisticsAreGone) {
   interrupt_at(0.9);

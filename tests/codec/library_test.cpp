@@ -10,7 +10,7 @@
 
 #include "codec/api_errors.h"
 #include "codec/offset_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "fovea/encode.h"
 #include "fovea/foveator.h"
 #include "tests/support/support.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "codec/gaze_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "tests/support/video.h"
 
 namespace fovea::test {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "codec/gaze_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/thread_budget.h"
 #include "predictor/catalog.h"
 #include "predictor/center.h"

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "codec/pending_file.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/settings_check.h"
 #include "codec/settings_meaning.h"
 #include "fovea/shared/fail.h"

@@ -5,7 +5,7 @@
 #include "codec/background.h"
 #include "codec/gaze_stage.h"
 #include "codec/map_video.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/settings_check.h"
 #include "codec/settings_meaning.h"
 #include "codec/thread_budget.h"

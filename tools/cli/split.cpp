@@ -26,7 +26,9 @@ void run_split(const SplitRequest& request) {
                             [&](const Progress& progress) { bar.update(progress.fraction); });
   const std::string commands = request.folder / "jobs.txt";
   if (request.json) return print_json({{"jobs", commands}, {"pieces", job.pieces.size()}});
-  print_result(printable(fmt::format("{}: {} jobs", commands, job.pieces.size())) + "\n");
+  print_result(printable(fmt::format("{}: {} job{}", commands, job.pieces.size(),
+                                     job.pieces.size() == 1 ? "" : "s")) +
+               "\n");
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "codec/gaze_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 
 namespace fovea {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "codec/hevc/x265_parameters.h"
 #include "codec/offset_stage.h"
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 #include "codec/settings_meaning.h"
 #include "codec/video_writer.h"
 #include "tools/heat_map.h"

@@ -1,4 +1,4 @@
-#include "codec/picture_reader.h"
+#include "codec/picture_maker.h"
 
 #include <algorithm>
 #include <array>
