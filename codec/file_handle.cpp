@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <system_error>
+#include <thread>
 
 #include "fovea/shared/fail.h"
 
@@ -59,8 +61,12 @@ void FileHandle::sync() {
 }
 
 bool FileHandle::try_lock() {
-  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno != EWOULDBLOCK) checked(-1);
+  // A process that was just killed holds its locks until the system has torn it down.
+  for (int tries = 0; tries < 20; ++tries) {
+    if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+    if (errno != EWOULDBLOCK) checked(-1);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   return false;
 }
 

@@ -24,7 +24,7 @@ class FileHandle {
   /// Cuts the file at `size` and moves there.
   void truncate(std::int64_t size);
   void sync();
-  /// False if another process holds the lock. It lasts as long as the handle.
+  /// False if another process holds the lock for a second more. It lasts as long as the handle.
   bool try_lock();
   /// Whether `path` still leads to this very file.
   [[nodiscard]] bool is_at(const std::filesystem::path& path) const;

@@ -50,6 +50,17 @@ TEST(PieceFile, VersionOneStaysReadable) {
   EXPECT_EQ(read_piece(FOVEA_TEST_FILES "/version-1.piece", "another").frames, 0);
 }
 
+TEST(WorkFolder, WaitsForAHolderThatIsEnding) {
+  const Scratch scratch;
+  auto holder = std::make_unique<WorkFolder>(scratch / "out.mp4");
+  holder->keep(true);
+  const std::jthread ending([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    holder.reset();
+  });
+  EXPECT_EQ(error_of([&] { const WorkFolder next(scratch / "out.mp4"); }), "");
+}
+
 TEST(Plan, VersionOneStaysReadable) {
   const Job job =
       parse_job(R"({"format": "fovea plan", "version": 1, "input": "/a.mkv", "identity": "id",
