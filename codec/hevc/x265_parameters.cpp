@@ -19,6 +19,8 @@ namespace {
 constexpr std::string_view kTurboPreset = "turbo";
 /// What turbo changes in superfast; docs/performance.md tells how these were chosen.
 constexpr const char* kTurboChanges = "me=dia:subme=0:max-merge=1:signhide=0:rc-lookahead=5";
+/// At one CRF those settings give about 2 dB less than medium, so turbo takes this off it.
+constexpr double kTurboCrfLead = 2;
 
 const x265_api* api_for(const AVFrame& look) {
   const int depth = pixel_layout(look.format).comp[0].depth;
@@ -102,6 +104,7 @@ X265Parameters::X265Parameters(const VideoTrack& track, const EncodeSettings& se
   describe_picture(track);
   describe_hdr(*track.look);
   set_rate(settings, pass);
+  if (turbo) values_->rc.rfConstant = std::max(values_->rc.rfConstant - kTurboCrfLead, 0.0);
   // One QP for each CTU: gaze maps are smooth, and every further QP costs bits to signal.
   if (is_foveated(settings)) values_->rc.qgSize = values_->maxCUSize;
 

@@ -32,6 +32,12 @@ TEST_F(Rate, TwoPassesMeetTheBitrate) {
       200e3, 6e3);
 }
 
+TEST_F(Rate, TurboLowersTheCrfThatX265Gets) {
+  const std::string stream =
+      read_file(encoded(source_, output_, "--preset turbo --crf 30 --predictor center"));
+  EXPECT_THAT(stream, testing::HasSubstr(" crf=28.0 "));
+}
+
 TEST_F(Rate, VbvLimitsTheRate) {
   encoded(source_, output_, "--crf 10 --maxrate 150k --bufsize 150k --predictor center");
   EXPECT_LT(video_bitrate(output_), 180e3);
