@@ -22,7 +22,8 @@ inline void parallel_for(std::size_t count, const std::function<void(std::size_t
                          std::size_t threads = omp_get_max_threads()) {
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(std::max <int>(std::min(count, threads), 1))
+  threads = std::max<std::size_t>(std::min(count, threads), 1);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (std::size_t i = 0; i < count; ++i) {
     try {
       if (!failed) job(i);
