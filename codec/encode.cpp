@@ -74,7 +74,6 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   PieceWriter piece(work.path() / "piece", piece_identity(job, 0));
   const bool can_go_on = can_resume(job);
   if (!can_go_on) piece.rewind();
-  const std::int64_t resumed_frames = piece.state().frames;
   const double frames_worth_keeping = kSecondsWorthKeeping * source->reader.format().fps;
   const bool earlier_work = work.is_kept() && !piece.dropped_other_work();
   Progress latest;
@@ -92,7 +91,7 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
 
   report(latest);
   if (!piece.state().whole) {
-    if (resumed_frames > 0 || settings.bitrate > 0 || settings.size > 0) {
+    if (piece.resumed_frames() > 0 || settings.bitrate > 0 || settings.size > 0) {
       plan_job(job, *source, container_for(output, settings), 0, work.path() / "scratch",
                [&](double /*fraction*/) { report(latest); });
     }
@@ -101,7 +100,7 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   EncodeResult result =
       assemble(job, *source, {work.path() / "piece"}, file, [&] { report(latest); });
   work.keep(false);
-  result.resumed_frames = resumed_frames;
+  result.resumed_frames = piece.resumed_frames();
   if (piece.dropped_other_work()) {
     result.notes.emplace_back(
         "an unfinished encode had another input or settings, and was not used");

@@ -124,10 +124,11 @@ PieceWriter::PieceWriter(const std::filesystem::path& path, std::string identity
   if (!file_.try_lock()) fail("another fovea is writing {}", path.string());
   const PieceState found = read_piece(path, identity_);
   dropped_other_work_ = found.file_size == 0 && !file_.read(1).empty();
-  rewind(found);
+  go_on_from(found);
 }
 
-void PieceWriter::rewind(const PieceState& earlier) {
+void PieceWriter::go_on_from(const PieceState& earlier) {
+  resumed_frames_ = earlier.frames;
   written_ = earlier;
   file_.truncate(earlier.file_size);
   if (earlier.file_size == 0) {

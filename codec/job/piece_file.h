@@ -38,19 +38,24 @@ class PieceWriter : public VideoSink {
   /// Whether the file held frames for another input or other settings.
   [[nodiscard]] bool dropped_other_work() const { return dropped_other_work_; }
 
-  /// Forgets all that came after an earlier state; by default, everything.
-  void rewind(const PieceState& earlier = {});
+  /// How many of its frames are from an earlier run.
+  [[nodiscard]] std::int64_t resumed_frames() const { return resumed_frames_; }
+
+  /// Forgets everything.
+  void rewind() { go_on_from({}); }
   void start(const StreamHeaders& headers) override;
   void write(const CodedFrame& frame) override;
   void finish(const std::vector<std::string>& notes);
 
  private:
+  void go_on_from(const PieceState& earlier);
   void append(char kind, std::string_view body);
 
   FileHandle file_;
   std::string identity_;
   PieceState state_;
   PieceState written_;  // Runs ahead of state_ by the frames whose stream is still open.
+  std::int64_t resumed_frames_ = 0;
   bool dropped_other_work_ = false;
   std::chrono::steady_clock::time_point synced_at_ = std::chrono::steady_clock::now();
 };

@@ -225,7 +225,9 @@ TEST_F(SizedJob, DropsFramesThatLeaveNoRoomForTheRest) {
       ASSERT_GT(piece.state().frames, 0);
       piece.write({std::string(kSize / 2, 'x'), piece.state().end_pts, 1, false, true});
     }
-    EXPECT_NEAR(encode(source_, output_, settings_).output_bytes, kSize, 0.03 * kSize);
+    const EncodeResult result = encode(source_, output_, settings_);
+    EXPECT_EQ(result.resumed_frames, 0);
+    EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
     expect_whole_output();
   }
 }
