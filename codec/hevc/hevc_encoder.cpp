@@ -32,7 +32,7 @@ HevcEncoder::HevcEncoder(const VideoTrack& track, const EncodeSettings& settings
       sink_(sink),
       foveated_(is_foveated(settings)),
       dolby_vision_(track.dolby_vision),
-      first_offset_(pass.mid_video && pass.bitrate == 0 ? kContinuingOffset : 0) {
+      first_offset_(pass.mid_video && pass.bitrate == 0 && !rehearses() ? kContinuingOffset : 0) {
   if (!encoder_) fail<EncoderRefusal>("x265 refuses these settings for this video");
   x265_param in_force;
   parameters_.api().param_default(&in_force);
@@ -64,6 +64,11 @@ HevcEncoder::HevcEncoder(const VideoTrack& track, const EncodeSettings& settings
   sink_.start(headers);
 }
 
+void HevcEncoder::rehearse(const Frame& frame, const QpOffsets& offsets) {
+  ++frames_rehearsed_;
+  encode(frame, offsets);
+}
+
 void HevcEncoder::encode(const Frame& frame, const QpOffsets& offsets) {
   x265_picture picture;
   parameters_.api().picture_init(parameters_.get(), &picture);
@@ -73,6 +78,7 @@ void HevcEncoder::encode(const Frame& frame, const QpOffsets& offsets) {
   }
   picture.bitDepth = frame.bit_depth();
   picture.pts = frames_in_;
+  if (frames_rehearsed_ > 0 && frames_in_ == frames_rehearsed_) picture.sliceType = X265_TYPE_IDR;
   if (foveated_) {  // x265 crashes unless all frames carry offsets or none does.
     QpOffsets laid_out(grid_.blocks.height, grid_.blocks.width, offsets_.data());
     CV_Assert(offsets.empty() || offsets.size() == grid_.blocks);
@@ -113,6 +119,7 @@ bool HevcEncoder::step(x265_picture* input) {
   latest_out_ = std::max(latest_out_, output.pts);
   CodedFrame coded{
       .pts = source.pts, .ticks = source.ticks, .closes = frames_out_++ == latest_out_};
+  if (output.pts < frames_rehearsed_) return true;
   for (const x265_nal& unit : std::span(units, count)) {
     if (unit.type < NAL_UNIT_VPS) {
       coded.key = unit.type >= NAL_UNIT_CODED_SLICE_BLA_W_LP;

@@ -59,6 +59,11 @@ class HevcEncoder {
   /// Shows each picture as x265 expects a decoder to rebuild it, in decoding order.
   void watch_reconstruction(ReconstructionHook hook) { hook_ = std::move(hook); }
 
+  /// Whether the frames to `encode` should be preceded by some to `rehearse`.
+  [[nodiscard]] bool rehearses() const { return parameters_.rehearses(); }
+  /// Shows x265's rate control a frame that the sink will not get.
+  void rehearse(const Frame& frame, const QpOffsets& offsets);
+
   /// Empty offsets count as zeros.
   void encode(const Frame& frame, const QpOffsets& offsets);
   void finish();
@@ -83,6 +88,7 @@ class HevcEncoder {
   std::size_t cutree_bytes_ = 0;
   std::vector<float> offsets_;
   std::map<std::int64_t, InFlight> in_flight_;  // By frame number, which x265 gets as the pts.
+  std::int64_t frames_rehearsed_ = 0;
   std::int64_t frames_in_ = 0;
   std::int64_t frames_out_ = 0;
   std::int64_t latest_out_ = -1;

@@ -21,6 +21,9 @@ constexpr std::string_view kTurboPreset = "turbo";
 constexpr const char* kTurboChanges = "me=dia:subme=0:max-merge=1:signhide=0:rc-lookahead=5";
 /// At one CRF those settings give about 2 dB less than medium, so turbo takes this off it.
 constexpr double kTurboCrfLead = 2;
+/// Where --maxrate binds, x265 keeps the decoder's buffer a third to a half full. A run that took
+/// it to be nearly full, as at the start of a video, would spend bits that are not there.
+constexpr double kBufferLeftByEarlierRun = 0.3;
 
 const x265_api* api_for(const AVFrame& look) {
   const int depth = pixel_layout(look.format).comp[0].depth;
@@ -122,6 +125,7 @@ X265Parameters::X265Parameters(const VideoTrack& track, const EncodeSettings& se
     fail<UsageError>("x265's frame-dup drops frames and QP offsets, so fovea does not allow it");
   }
   if (is_foveated(settings)) let_offsets_through();
+  if (pass.mid_video) continue_video(pass);
 }
 
 void X265Parameters::set(const std::string& key, const std::string& value) {
@@ -212,8 +216,15 @@ void X265Parameters::set_rate(const EncodeSettings& settings, const EncoderPass&
     set("pass", std::to_string(pass.number));
     set("stats", pass.statistics.string());
   }
+}
+
+void X265Parameters::continue_video(const EncoderPass& pass) {
+  auto& rate = values_->rc;
+  rate.vbvBufferInit = std::min(rate.vbvBufferInit, kBufferLeftByEarlierRun);
   // Statistics that were cut may hold a key frame soon after the first.
-  if (pass.number == 2 && pass.mid_video) values_->keyframeMin = 1;
+  if (pass.number == 2) values_->keyframeMin = 1;
+  rehearses_ = pass.number == 0 && rate.rateControlMode == X265_RC_ABR;
+  if (rehearses_) set_all("open-gop=0:radl=0");  // Else x265 makes no IDR after the first frame.
 }
 
 /// x265 applies QP offsets as a part of its adaptive quantization, and silently drops them

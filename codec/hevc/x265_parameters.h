@@ -37,16 +37,22 @@ class X265Parameters {
   [[nodiscard]] const x265_api& api() const { return *api_; }
   [[nodiscard]] x265_param* get() const { return values_.get(); }
 
+  /// A single pass towards a bitrate starts from a blind guess. In mid-video that would show, so
+  /// such a run first encodes some earlier frames, only to find its level.
+  [[nodiscard]] bool rehearses() const { return rehearses_; }
+
  private:
   void set(const std::string& key, const std::string& value);
   void set_all(const std::string& list);
   void describe_picture(const VideoTrack& track);
   void describe_hdr(const AVFrame& look);
   void set_rate(const EncodeSettings& settings, const EncoderPass& pass);
+  void continue_video(const EncoderPass& pass);
   void let_offsets_through();
 
   const x265_api* api_;
   std::unique_ptr<x265_param, void (*)(x265_param*)> values_;
+  bool rehearses_ = false;
 };
 
 }  // namespace fovea

@@ -19,6 +19,7 @@ constexpr double kSizeAim = 0.987;
 constexpr double kRateTolerance = 0.015;
 constexpr double kSizeTolerance = 0.008;
 constexpr int kMostSecondPasses = 4;
+constexpr double kRehearsalSeconds = 10;  // Half as long leaves a dip, and twice gains little.
 
 std::int64_t at_least_one(double bitrate) {
   return std::max<std::int64_t>(std::llround(bitrate), 1);
@@ -127,16 +128,22 @@ class PieceEncoder {
     pass.mid_video = rest.start > 0;
     const double length = piece_.seconds > 0 ? piece_.seconds : source_->reader.format().duration;
     HevcEncoder encoder(track, job_.settings, pass, sink);
-    source_->predictor_notes = run_pipeline(
-        source_->reader, track, job_.settings, encoder.grid(), rest, job_.may_jump,
-        [&](const Frame& frame, const QpOffsets& offsets) {
-          const double share = length > 0 ? (frame.time - piece_.span.start) / length : 0;
-          progress_.fraction = pass.number > 0 ? (pass.number - 1 + share) / 2 : share;
-          progress_.bytes = file_.state().video_bytes;
-          ++progress_.frames;
-          if (on_progress_) on_progress_(progress_);
-          encoder.encode(frame, offsets);
-        });
+    const TimeSpan fed{rest.start - (encoder.rehearses() ? kRehearsalSeconds : 0), rest.end};
+    source_->predictor_notes =
+        run_pipeline(source_->reader, track, job_.settings, encoder.grid(), fed, job_.may_jump,
+                     [&](const Frame& frame, const QpOffsets& offsets) {
+                       const double done_to = std::max(frame.time, rest.start);
+                       const double share = length > 0 ? (done_to - piece_.span.start) / length : 0;
+                       progress_.fraction = pass.number > 0 ? (pass.number - 1 + share) / 2 : share;
+                       progress_.bytes = file_.state().video_bytes;
+                       ++progress_.frames;
+                       if (on_progress_) on_progress_(progress_);
+                       if (frame.time < rest.start) {
+                         encoder.rehearse(frame, offsets);
+                       } else {
+                         encoder.encode(frame, offsets);
+                       }
+                     });
     encoder.finish();
   }
 

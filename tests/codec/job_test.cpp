@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
@@ -158,6 +159,24 @@ TEST_F(LongJob, GoesOnAfterSigkill) {
   expect_whole_output();
 }
 
+TEST_F(LongJob, KeepsItsQualityWhereOnePassTowardsABitrateGoesOn) {
+  settings_.crf.reset();
+  settings_.bitrate = 200'000;
+  const std::string unbroken = scratch_ / "unbroken.mp4";
+  encode(source_, unbroken, settings_);
+  interrupt_at(0.8);
+  const std::int64_t kept = encode(source_, output_, settings_).resumed_frames;
+  ASSERT_GT(kept, 50);
+  expect_whole_output();
+
+  const auto after_the_break = [&](const std::string& video) {
+    return shown_frames(video, fmt::format("trim=start_frame={}:end_frame={}", kept, kept + 5));
+  };
+  const std::vector<cv::Mat3b> original = after_the_break(source_);
+  EXPECT_GT(psnr_of(after_the_break(output_), original),
+            psnr_of(after_the_break(unbroken), original) - 1);
+}
+
 TEST_F(LongJob, StartsAgainIfTheSettingsOrTheInputChanged) {
   interrupt_at(0.8);
   settings_.crf = 17;
@@ -278,6 +297,27 @@ TEST_F(LongJob, PiecesMeetABitrate) {
   ASSERT_EQ(run({"sh", "-e", plan_ + "/jobs.txt"}).status, 0);
   ASSERT_EQ(run_fovea({"join", plan_, "-o", output_}).status, 0);
   EXPECT_NEAR(std::stod(video_stream(output_)["bit_rate"].get<std::string>()), 20e3, 600);
+}
+
+TEST_F(LongJob, PiecesKeepWithinTheDecodersBuffer) {
+  constexpr double kRate = 25e3;
+  constexpr double kBuffer = 50e3;
+  const std::string source = scratch_.ffmpeg("even.mp4", "-f lavfi -i testsrc2=s=96x64:r=5:d=24");
+  ASSERT_EQ(run_fovea({"split", source, "-o", plan_, "--piece-length=4", "--crf=10",
+                       "--maxrate=25k", "--bufsize=50k", "--preset=ultrafast", "--strength=0"})
+                .status,
+            0);
+  ASSERT_EQ(run({"sh", "-e", plan_ + "/jobs.txt"}).status, 0);
+  ASSERT_EQ(run_fovea({"join", plan_, "-o", output_}).status, 0);
+
+  double level = kBuffer;
+  const nlohmann::json packets = probe(output_, "-show_entries packet=size")["packets"];
+  ASSERT_EQ(packets.size(), 120U);
+  for (const nlohmann::json& packet : packets) {
+    level -= 8 * std::stod(packet["size"].get<std::string>());
+    ASSERT_GE(level, 0);
+    level = std::min(level + kRate / 5, kBuffer);
+  }
 }
 
 TEST_F(LongJob, APlanNoticesAChangedInput) {
