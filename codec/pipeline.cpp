@@ -16,8 +16,8 @@ namespace {
 /// are those of an unbroken run.
 constexpr double kRunUpSeconds = 4;
 constexpr double kRunOutSeconds = 2;
-constexpr int kLeastQueued = 1;
 constexpr int kMostQueued = 24;
+constexpr int kLeastQueuedPixels = 3'000'000;
 
 struct WorkItem {
   Frame frame;  // Holds no pixels if it is outside the span.
@@ -78,7 +78,9 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
   reader.skip_to(seen.start, may_jump && !by_frame_number);
 
   // Maps come in bursts. The faster x265 is, the more frames it needs to last from one to the next.
-  const int queued = std::clamp(use_threads(settings.threads) / 2, kLeastQueued, kMostQueued);
+  // That goes with its threads, and with small pictures, which also cost little to hold.
+  const int queued = std::clamp(use_threads(settings.threads) / 2, 1, kMostQueued);
+  const int small_frames = kLeastQueuedPixels / (track.look->width * track.look->height);
   Background<WorkItem> decoded(queued, [&]() -> std::optional<WorkItem> {
     std::optional<Frame> frame = reader.next();
     if (!frame || frame->time >= seen.end) return std::nullopt;
@@ -91,7 +93,7 @@ std::vector<std::string> run_pipeline(VideoReader& reader, const VideoTrack& tra
     }
     return item;
   });
-  Background<WorkItem> allocated(queued, [&] {
+  Background<WorkItem> allocated(std::clamp(small_frames, queued, kMostQueued), [&] {
     use_threads(settings.threads);
     return offsets ? offsets->next(decoded) : decoded.next();
   });
