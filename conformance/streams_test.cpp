@@ -178,5 +178,29 @@ TEST(RealFiles, EachComesOutWhole) {
   }
 }
 
+TEST_F(Streams, DolbyVisionStaysOnEveryFrame) {
+  const auto input = outside_data("media/dolby-vision-8.4-iphone.mov");
+  if (!input) GTEST_SKIP() << "FOVEA_DATA has no Dolby Vision clip";
+  const std::string output = encoded(*input, scratch_ / "out.mp4");
+  EXPECT_THAT(video_stream(output).dump(), HasSubstr(R"("dv_profile":8)"));
+  const nlohmann::json frames = probe(output, "-select_streams v -show_frames")["frames"];
+  ASSERT_EQ(frames.size(), frame_times(*input).size());
+  for (const nlohmann::json& frame : frames) EXPECT_THAT(frame.dump(), HasSubstr("Vision RPU"));
+}
+
+TEST_F(Streams, PictureSubtitlesAreShownAlikeInMp4) {
+  const auto input = outside_data("media/subs-pgs.mkv");
+  if (!input) GTEST_SKIP() << "FOVEA_DATA has no clip with picture subtitles";
+  const std::string output = encoded(*input, scratch_ / "out.mp4");
+  const auto subtitles_of = [&](const std::string& video, const std::string& name) {
+    return shown_frames(scratch_.ffmpeg(
+        name, "-i " + video + " -filter_complex color=s=320x180:r=10:d=1[back];" +
+                  "[0:s]scale=320:180[text];[back][text]overlay,format=yuv420p -an -t 1"));
+  };
+  const std::vector<cv::Mat3b> original = subtitles_of(*input, "before.y4m");
+  const std::vector<cv::Mat3b> blank(original.size(), cv::Mat3b::zeros(180, 320));
+  EXPECT_GT(psnr_of(subtitles_of(output, "after.y4m"), original), psnr_of(blank, original) + 6);
+}
+
 }  // namespace
 }  // namespace fovea::test

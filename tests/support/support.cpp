@@ -112,8 +112,8 @@ std::string error_of(const std::function<void()>& action) {
 std::optional<std::filesystem::path> outside_data(const std::string& name) {
   const char* root = std::getenv("FOVEA_DATA");
   if (root == nullptr) return std::nullopt;
-  const std::filesystem::path folder = std::filesystem::path(root) / name;
-  return std::filesystem::is_directory(folder) ? std::optional(folder) : std::nullopt;
+  const std::filesystem::path path = std::filesystem::path(root) / name;
+  return std::filesystem::exists(path) ? std::optional(path) : std::nullopt;
 }
 
 }  // namespace fovea::test

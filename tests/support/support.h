@@ -48,7 +48,7 @@ nlohmann::json probe(const std::string& path,
 /// The message of the fovea::Error that `action` throws, or "" if it throws none.
 std::string error_of(const std::function<void()>& action);
 
-/// The folder of that name under $FOVEA_DATA, if it is there. Tests of outside data skip without.
+/// That file or folder under $FOVEA_DATA, if it is there. Tests of outside data skip without.
 std::optional<std::filesystem::path> outside_data(const std::string& name);
 
 }  // namespace fovea::test
