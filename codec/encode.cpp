@@ -73,7 +73,7 @@ EncodeResult encode_file(const std::filesystem::path& input, std::filesystem::pa
   PendingFile file(output, settings.overwrite, inputs, work.path() / "output");
   PieceWriter piece(work.path() / "piece", piece_identity(job, 0));
   const bool can_go_on = can_resume(job);
-  if (!can_go_on) piece.rewind();
+  if (!can_go_on) piece.go_on_from({});
   const double frames_worth_keeping = kSecondsWorthKeeping * source->reader.format().fps;
   const bool earlier_work = work.is_kept() && !piece.dropped_other_work();
   Progress latest;

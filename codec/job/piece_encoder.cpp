@@ -64,33 +64,29 @@ class PieceEncoder {
     if (all.frames == 0) return;
     const double allowed =
         budget(all.frames, (all.end_pts - all.first_pts) * av_q2d(source_->track.time_base));
-    if (before_.frames > 0 && resume_second_pass(first, allowed)) return;
-
-    const std::filesystem::path statistics = first.statistics_from(0);
-    double bitrate = nominal_bitrate(allowed, all.frames);
-    for (int attempt = 1; attempt <= kMostSecondPasses; ++attempt) {
-      file_.rewind();
-      run({at_least_one(bitrate), 2, statistics}, {}, file_);
-      if (is_on_target(allowed) || allowed <= 0) break;
-      bitrate *= allowed / file_.state().video_bytes;
+    try {
+      if (before_.frames > 0 && second_pass(first, before_, allowed)) return;
+    } catch (const EncoderRefusal&) {
+      // Too little is left for the rest.
     }
+    second_pass(first, {}, allowed);
   }
 
  private:
-  /// False if it misses the target. The frames that were kept may be those of an attempt that was
-  /// bound to miss, so they are not worth a second try.
-  bool resume_second_pass(FirstPass& first, double allowed) {
-    const std::int64_t frames = first.state().frames - before_.frames;
-    const double bytes = allowed - before_.video_bytes;
-    if (frames > 0) {
-      if (bytes <= 0) return false;
-      try {
-        run({at_least_one(nominal_bitrate(bytes, frames)), 2,
-             first.statistics_from(before_.frames)},
-            before_, file_);
-      } catch (const EncoderRefusal&) {
-        return false;
-      }
+  /// Encodes the frames after those `kept`, again if need be. False if it still misses the target.
+  bool second_pass(FirstPass& first, const PieceState& kept, double allowed) {
+    const std::int64_t frames = first.state().frames - kept.frames;
+    const double bytes = allowed - kept.video_bytes;
+    if (frames <= 0) return is_on_target(allowed);
+    if (kept.frames > 0 && bytes <= 0) return false;
+
+    const std::filesystem::path statistics = first.statistics_from(kept.frames);
+    double bitrate = nominal_bitrate(bytes, frames);
+    for (int attempt = 1; attempt <= kMostSecondPasses; ++attempt) {
+      file_.go_on_from(kept);
+      run({at_least_one(bitrate), 2, statistics}, kept, file_);
+      if (is_on_target(allowed) || bytes <= 0) break;
+      bitrate *= bytes / (file_.state().video_bytes - kept.video_bytes);
     }
     return is_on_target(allowed);
   }
@@ -129,21 +125,21 @@ class PieceEncoder {
     const double length = piece_.seconds > 0 ? piece_.seconds : source_->reader.format().duration;
     HevcEncoder encoder(track, job_.settings, pass, sink);
     const TimeSpan fed{rest.start - (encoder.rehearses() ? kRehearsalSeconds : 0), rest.end};
-    source_->predictor_notes =
-        run_pipeline(source_->reader, track, job_.settings, encoder.grid(), fed, job_.may_jump,
-                     [&](const Frame& frame, const QpOffsets& offsets) {
-                       const double done_to = std::max(frame.time, rest.start);
-                       const double share = length > 0 ? (done_to - piece_.span.start) / length : 0;
-                       progress_.fraction = pass.number > 0 ? (pass.number - 1 + share) / 2 : share;
-                       progress_.bytes = file_.state().video_bytes;
-                       ++progress_.frames;
-                       if (on_progress_) on_progress_(progress_);
-                       if (frame.time < rest.start) {
-                         encoder.rehearse(frame, offsets);
-                       } else {
-                         encoder.encode(frame, offsets);
-                       }
-                     });
+    const auto take = [&](const Frame& frame, const QpOffsets& offsets) {
+      const double done_to = std::max(frame.time, rest.start);
+      const double share = length > 0 ? (done_to - piece_.span.start) / length : 0;
+      progress_.fraction = pass.number > 0 ? (pass.number - 1 + share) / 2 : share;
+      progress_.bytes = file_.state().video_bytes;
+      ++progress_.frames;
+      if (on_progress_) on_progress_(progress_);
+      if (frame.time < rest.start) {
+        encoder.rehearse(frame, offsets);
+      } else {
+        encoder.encode(frame, offsets);
+      }
+    };
+    source_->predictor_notes = run_pipeline(source_->reader, track, job_.settings, encoder.grid(),
+                                            fed, job_.may_jump, take);
     encoder.finish();
   }
 

@@ -41,14 +41,13 @@ class PieceWriter : public VideoSink {
   /// How many of its frames are from an earlier run.
   [[nodiscard]] std::int64_t resumed_frames() const { return resumed_frames_; }
 
-  /// Forgets everything.
-  void rewind() { go_on_from({}); }
+  /// Forgets all that came after an earlier state of this file.
+  void go_on_from(const PieceState& earlier);
   void start(const StreamHeaders& headers) override;
   void write(const CodedFrame& frame) override;
   void finish(const std::vector<std::string>& notes);
 
  private:
-  void go_on_from(const PieceState& earlier);
   void append(char kind, std::string_view body);
 
   FileHandle file_;
