@@ -112,7 +112,6 @@ bool HevcEncoder::step(x265_picture* input) {
       parameters_.api().encoder_encode(encoder_.get(), &units, &count, input, outputs.data());
   if (made < 0) fail("x265 failed to encode a frame");
   if (made == 0) return false;
-  if (hook_) hook_(output);
 
   InFlight source = std::move(in_flight_.at(output.pts));
   in_flight_.erase(output.pts);
@@ -120,6 +119,7 @@ bool HevcEncoder::step(x265_picture* input) {
   CodedFrame coded{
       .pts = source.pts, .ticks = source.ticks, .closes = frames_out_++ == latest_out_};
   if (output.pts < frames_rehearsed_) return true;
+  if (hook_) hook_(output);
   for (const x265_nal& unit : std::span(units, count)) {
     if (unit.type < NAL_UNIT_VPS) {
       coded.key = unit.type >= NAL_UNIT_CODED_SLICE_BLA_W_LP;

@@ -212,6 +212,7 @@ void X265Parameters::set_rate(const EncodeSettings& settings, const EncoderPass&
     set("vbv-maxrate", thousands(settings.maxrate));
     set("vbv-bufsize", thousands(settings.bufsize));
   }
+  if (pass.mid_video) values_->rc.vbvBufferInit = kBufferLeftByEarlierRun;
   if (pass.number > 0) {
     set("pass", std::to_string(pass.number));
     set("stats", pass.statistics.string());
@@ -219,11 +220,9 @@ void X265Parameters::set_rate(const EncodeSettings& settings, const EncoderPass&
 }
 
 void X265Parameters::continue_video(const EncoderPass& pass) {
-  auto& rate = values_->rc;
-  rate.vbvBufferInit = std::min(rate.vbvBufferInit, kBufferLeftByEarlierRun);
   // Statistics that were cut may hold a key frame soon after the first.
   if (pass.number == 2) values_->keyframeMin = 1;
-  rehearses_ = pass.number == 0 && rate.rateControlMode == X265_RC_ABR;
+  rehearses_ = pass.number == 0 && values_->rc.rateControlMode == X265_RC_ABR;
   if (rehearses_) set_all("open-gop=0:radl=0");  // Else x265 makes no IDR after the first frame.
 }
 

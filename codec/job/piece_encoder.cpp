@@ -20,6 +20,9 @@ constexpr double kRateTolerance = 0.015;
 constexpr double kSizeTolerance = 0.008;
 constexpr int kMostSecondPasses = 4;
 constexpr double kRehearsalSeconds = 10;  // Half as long leaves a dip, and twice gains little.
+/// A resumed second pass has at least this much video, or half of it, to win back what the frames
+/// before the break overspent. Fewer frames would be starved.
+constexpr double kPaybackSeconds = 30;
 
 std::int64_t at_least_one(double bitrate) {
   return std::max<std::int64_t>(std::llround(bitrate), 1);
@@ -62,10 +65,13 @@ class PieceEncoder {
     }
     const PieceState& all = first.state();
     if (all.frames == 0) return;
-    const double allowed =
-        budget(all.frames, (all.end_pts - all.first_pts) * av_q2d(source_->track.time_base));
+    const double allowed = budget(all.frames, seconds_of(all));
+    const double least_rest = std::min(kPaybackSeconds, seconds_of(all) / 2);
+    const PieceState kept = file_.state_before(
+        all.end_pts - std::llround(least_rest / av_q2d(source_->track.time_base)));
     try {
-      if (before_.frames > 0 && second_pass(first, before_, allowed)) return;
+      if (kept.frames > 0 && kept.video_bytes < allowed && second_pass(first, kept, allowed))
+        return;
     } catch (const EncoderRefusal&) {
       // Too little is left for the rest.
     }
@@ -77,9 +83,6 @@ class PieceEncoder {
   bool second_pass(FirstPass& first, const PieceState& kept, double allowed) {
     const std::int64_t frames = first.state().frames - kept.frames;
     const double bytes = allowed - kept.video_bytes;
-    if (frames <= 0) return is_on_target(allowed);
-    if (kept.frames > 0 && bytes <= 0) return false;
-
     const std::filesystem::path statistics = first.statistics_from(kept.frames);
     double bitrate = nominal_bitrate(bytes, frames);
     for (int attempt = 1; attempt <= kMostSecondPasses; ++attempt) {
@@ -89,6 +92,10 @@ class PieceEncoder {
       bitrate *= bytes / (file_.state().video_bytes - kept.video_bytes);
     }
     return is_on_target(allowed);
+  }
+
+  [[nodiscard]] double seconds_of(const PieceState& state) const {
+    return (state.end_pts - state.first_pts) * av_q2d(source_->track.time_base);
   }
 
   [[nodiscard]] bool is_on_target(double allowed) const {

@@ -81,8 +81,8 @@ bool starts_as_piece(FileHandle& file, const std::filesystem::path& path) {
 
 }  // namespace
 
-PieceState read_piece(const std::filesystem::path& path, std::string_view identity,
-                      VideoSink* sink) {
+PieceState read_piece(const std::filesystem::path& path, std::string_view identity, VideoSink* sink,
+                      std::int64_t end_pts) {
   std::error_code missing;
   const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, missing));
   if (missing) return {};
@@ -104,6 +104,7 @@ PieceState read_piece(const std::filesystem::path& path, std::string_view identi
       if (sink != nullptr) sink->start({std::string(body.substr(1)), body.front()});
     } else if (kind == kFrameRecord && body.size() > kFrameFieldBytes) {
       const CodedFrame frame = unpack_frame(body);
+      if (frame.pts >= end_pts) break;
       if (sink != nullptr) sink->write(frame);
       count_frame(read, frame);
       if (frame.closes) sound = read;
@@ -120,7 +121,7 @@ PieceState read_piece(const std::filesystem::path& path, std::string_view identi
 }
 
 PieceWriter::PieceWriter(const std::filesystem::path& path, std::string identity)
-    : file_(path, O_RDWR | O_CREAT | O_NOFOLLOW), identity_(std::move(identity)) {
+    : path_(path), file_(path, O_RDWR | O_CREAT | O_NOFOLLOW), identity_(std::move(identity)) {
   if (!file_.try_lock()) fail("another fovea is writing {}", path.string());
   const PieceState found = read_piece(path, identity_);
   dropped_other_work_ = found.file_size == 0 && !file_.read(1).empty();

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,10 @@ struct PieceState {
 };
 
 /// Reads as far as the file is sound, and gives the stream to `sink` if there is one. A file that
-/// is missing or has another identity holds nothing.
+/// is missing or has another identity holds nothing. It stops at the first frame from `end_pts` on.
 PieceState read_piece(const std::filesystem::path& path, std::string_view identity,
-                      VideoSink* sink = nullptr);
+                      VideoSink* sink = nullptr,
+                      std::int64_t end_pts = std::numeric_limits<std::int64_t>::max());
 
 class PieceWriter : public VideoSink {
  public:
@@ -41,6 +43,11 @@ class PieceWriter : public VideoSink {
   /// How many of its frames are from an earlier run.
   [[nodiscard]] std::int64_t resumed_frames() const { return resumed_frames_; }
 
+  /// The latest state in which the file held no frame from this time on.
+  [[nodiscard]] PieceState state_before(std::int64_t pts) const {
+    return read_piece(path_, identity_, nullptr, pts);
+  }
+
   /// Forgets all that came after an earlier state of this file.
   void go_on_from(const PieceState& earlier);
   void start(const StreamHeaders& headers) override;
@@ -50,6 +57,7 @@ class PieceWriter : public VideoSink {
  private:
   void append(char kind, std::string_view body);
 
+  std::filesystem::path path_;
   FileHandle file_;
   std::string identity_;
   PieceState state_;

@@ -190,7 +190,7 @@ TEST_F(LongJob, StartsAgainIfTheSettingsOrTheInputChanged) {
 /// Two passes over the 103 frames.
 class SizedJob : public LongJob {
  protected:
-  static constexpr int kSize = 170'000;
+  static constexpr int kSize = 330'000;  // x265's whole kbit/s are coarse steps for much less.
 
   SizedJob() {
     settings_.crf.reset();
@@ -236,13 +236,13 @@ TEST_F(SizedJob, RedoesOnlyWhatIsTornOffTheStatistics) {
 
 TEST_F(SizedJob, DropsFramesThatLeaveNoRoomForTheRest) {
   settings_.overwrite = true;
-  for (const double fraction : {0.75, 0.99}) {
-    interrupt_at(fraction);
+  for (const int bytes : {kSize * 3 / 4, kSize}) {
+    interrupt_at(0.75);
     {
       const Job job{.input = source_, .identity = identify(source_, settings_)};
       PieceWriter piece(work_ / "piece", piece_identity(job, 0));
       ASSERT_GT(piece.state().frames, 0);
-      piece.write({std::string(kSize / 2, 'x'), piece.state().end_pts, 1, false, true});
+      piece.write({std::string(bytes, 'x'), piece.state().end_pts, 1, false, true});
     }
     const EncodeResult result = encode(source_, output_, settings_);
     EXPECT_EQ(result.resumed_frames, 0);
@@ -251,12 +251,20 @@ TEST_F(SizedJob, DropsFramesThatLeaveNoRoomForTheRest) {
   }
 }
 
+TEST_F(SizedJob, DoesNotTakeAMissOutOfTheLastFewFrames) {
+  interrupt_at(0.99);
+  const EncodeResult result = encode(source_, output_, settings_);
+  EXPECT_THAT(result.resumed_frames, testing::AllOf(testing::Gt(40), testing::Le(52)));
+  EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
+  expect_whole_output();
+}
+
 // As in the work folders of release 0.1.0.
 TEST_F(SizedJob, KeepsItsFramesIfTheStatisticsAreGone) {
   interrupt_at(0.9);
   FirstPass::remove(work_ / "statistics");
   const EncodeResult result = encode(source_, output_, settings_);
-  EXPECT_GT(result.resumed_frames, 50);
+  EXPECT_GT(result.resumed_frames, 40);
   EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
   expect_whole_output();
 }
