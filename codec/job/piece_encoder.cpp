@@ -20,8 +20,8 @@ constexpr double kRateTolerance = 0.015;
 constexpr double kSizeTolerance = 0.008;
 constexpr int kMostSecondPasses = 4;
 constexpr double kRehearsalSeconds = 10;  // Half as long leaves a dip, and twice gains little.
-/// A resumed second pass has at least this much video, or half of it, to win back what the frames
-/// before the break overspent. Fewer frames would be starved.
+/// A resumed second pass has at least this many seconds' bits at the mean rate, or half of all, to
+/// win back what was overspent before the break. Bits count, not frames, since endings are cheap.
 constexpr double kPaybackSeconds = 30;
 
 std::int64_t at_least_one(double bitrate) {
@@ -42,7 +42,6 @@ class PieceEncoder {
         piece_(job.pieces.at(number)),
         source_(source),
         file_(file),
-        before_(file.state()),
         on_progress_(on_progress) {}
 
   void one_pass() {
@@ -50,7 +49,7 @@ class PieceEncoder {
     if (piece_.frames > 0 && !source_->reader.deinterlaces()) {
       bitrate = nominal_bitrate(bitrate * piece_.seconds / 8, piece_.frames);
     }
-    run({std::llround(bitrate)}, before_, file_);
+    run({std::llround(bitrate)}, PieceState(file_.state()), file_);
   }
 
   void two_passes(const std::filesystem::path& stem, std::string identity) {
@@ -66,12 +65,14 @@ class PieceEncoder {
     const PieceState& all = first.state();
     if (all.frames == 0) return;
     const double allowed = budget(all.frames, seconds_of(all));
-    const double least_rest = std::min(kPaybackSeconds, seconds_of(all) / 2);
-    const PieceState kept = file_.state_before(
-        all.end_pts - std::llround(least_rest / av_q2d(source_->track.time_base)));
+    const double least_share = std::min(kPaybackSeconds / seconds_of(all), 0.5);
+    const PieceState kept = file_.state_within(std::llround(allowed * (1 - least_share)));
     try {
-      if (kept.frames > 0 && kept.video_bytes < allowed && second_pass(first, kept, allowed))
-        return;
+      if (kept.frames > 0 && kept.frames < all.frames) {
+        second_pass(first, kept, allowed);
+        // Only an excess is worth starting again for. Bits left over mostly mean a simple video.
+        if (file_.state().video_bytes < allowed || is_on_target(allowed)) return;
+      }
     } catch (const EncoderRefusal&) {
       // Too little is left for the rest.
     }
@@ -79,8 +80,8 @@ class PieceEncoder {
   }
 
  private:
-  /// Encodes the frames after those `kept`, again if need be. False if it still misses the target.
-  bool second_pass(FirstPass& first, const PieceState& kept, double allowed) {
+  /// Encodes the frames after those `kept`, again if they miss the target.
+  void second_pass(FirstPass& first, const PieceState& kept, double allowed) {
     const std::int64_t frames = first.state().frames - kept.frames;
     const double bytes = allowed - kept.video_bytes;
     const std::filesystem::path statistics = first.statistics_from(kept.frames);
@@ -91,7 +92,6 @@ class PieceEncoder {
       if (is_on_target(allowed) || bytes <= 0) break;
       bitrate *= bytes / (file_.state().video_bytes - kept.video_bytes);
     }
-    return is_on_target(allowed);
   }
 
   [[nodiscard]] double seconds_of(const PieceState& state) const {
@@ -154,7 +154,6 @@ class PieceEncoder {
   const Piece& piece_;
   std::unique_ptr<Source>& source_;
   PieceWriter& file_;
-  PieceState before_;
   const ProgressCallback& on_progress_;
   Progress progress_;
   int runs_ = 0;

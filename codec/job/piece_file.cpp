@@ -82,7 +82,7 @@ bool starts_as_piece(FileHandle& file, const std::filesystem::path& path) {
 }  // namespace
 
 PieceState read_piece(const std::filesystem::path& path, std::string_view identity, VideoSink* sink,
-                      std::int64_t end_pts) {
+                      std::int64_t most_bytes) {
   std::error_code missing;
   const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, missing));
   if (missing) return {};
@@ -104,7 +104,7 @@ PieceState read_piece(const std::filesystem::path& path, std::string_view identi
       if (sink != nullptr) sink->start({std::string(body.substr(1)), body.front()});
     } else if (kind == kFrameRecord && body.size() > kFrameFieldBytes) {
       const CodedFrame frame = unpack_frame(body);
-      if (frame.pts >= end_pts) break;
+      if (read.video_bytes + std::ssize(frame.bytes) > most_bytes) break;
       if (sink != nullptr) sink->write(frame);
       count_frame(read, frame);
       if (frame.closes) sound = read;
@@ -129,9 +129,10 @@ PieceWriter::PieceWriter(const std::filesystem::path& path, std::string identity
 }
 
 void PieceWriter::go_on_from(const PieceState& earlier) {
+  file_.truncate(earlier.file_size);
+  if (earlier.frames < written_.frames) file_.sync();  // Dropped frames must not come back.
   resumed_frames_ = earlier.frames;
   written_ = earlier;
-  file_.truncate(earlier.file_size);
   if (earlier.file_size == 0) {
     const std::string start = std::string(kPieceMagic) + packed(kPieceVersion);
     file_.write(start);

@@ -11,7 +11,7 @@
 
 namespace fovea {
 
-// A piece file is a log of coded frames, each under a checksum, that only ever grows at its end.
+// A piece file is a log of coded frames, each under a checksum, that changes only at its end.
 // Whatever stops the writer, its start is a whole stream. docs/formats.md gives the layout.
 
 /// How far a piece has got, up to the last frame at which its stream may end.
@@ -26,10 +26,10 @@ struct PieceState {
 };
 
 /// Reads as far as the file is sound, and gives the stream to `sink` if there is one. A file that
-/// is missing or has another identity holds nothing. It stops at the first frame from `end_pts` on.
+/// is missing or has another identity holds nothing. It stops before the frames pass `most_bytes`.
 PieceState read_piece(const std::filesystem::path& path, std::string_view identity,
                       VideoSink* sink = nullptr,
-                      std::int64_t end_pts = std::numeric_limits<std::int64_t>::max());
+                      std::int64_t most_bytes = std::numeric_limits<std::int64_t>::max());
 
 class PieceWriter : public VideoSink {
  public:
@@ -43,9 +43,9 @@ class PieceWriter : public VideoSink {
   /// How many of its frames are from an earlier run.
   [[nodiscard]] std::int64_t resumed_frames() const { return resumed_frames_; }
 
-  /// The latest state in which the file held no frame from this time on.
-  [[nodiscard]] PieceState state_before(std::int64_t pts) const {
-    return read_piece(path_, identity_, nullptr, pts);
+  /// The latest state in which the file's frames took no more than this.
+  [[nodiscard]] PieceState state_within(std::int64_t video_bytes) const {
+    return read_piece(path_, identity_, nullptr, video_bytes);
   }
 
   /// Forgets all that came after an earlier state of this file.

@@ -236,26 +236,40 @@ TEST_F(SizedJob, RedoesOnlyWhatIsTornOffTheStatistics) {
 
 TEST_F(SizedJob, DropsFramesThatLeaveNoRoomForTheRest) {
   settings_.overwrite = true;
-  for (const int bytes : {kSize * 3 / 4, kSize}) {
+  // One false frame passes the size by itself; the other leaves less than that QP limit needs.
+  for (const auto& [share, parameters] : {std::pair(1.0, ""), std::pair(0.25, "qpmax=20")}) {
+    settings_.x265_params = parameters;
     interrupt_at(0.75);
     {
       const Job job{.input = source_, .identity = identify(source_, settings_)};
       PieceWriter piece(work_ / "piece", piece_identity(job, 0));
+      piece.go_on_from(piece.state_within(kSize / 20));
       ASSERT_GT(piece.state().frames, 0);
-      piece.write({std::string(bytes, 'x'), piece.state().end_pts, 1, false, true});
+      piece.write(
+          {std::string(std::lround(share * kSize), 'x'), piece.state().end_pts, 1, false, true});
     }
-    const EncodeResult result = encode(source_, output_, settings_);
-    EXPECT_EQ(result.resumed_frames, 0);
-    EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
+    EXPECT_NEAR(encode(source_, output_, settings_).output_bytes, kSize, 0.03 * kSize);
     expect_whole_output();
   }
 }
 
-TEST_F(SizedJob, DoesNotTakeAMissOutOfTheLastFewFrames) {
+TEST_F(SizedJob, DoesNotTakeAMissOutOfACheapEnding) {
+  constexpr int kMovingFrames = 40;
+  source_ = scratch_.ffmpeg(
+      "still-end.mp4", "-f lavfi -i testsrc2=s=256x144:r=10:d=4 -vf tpad=stop=80:stop_mode=clone");
+  settings_.size = 200'000;
   interrupt_at(0.99);
   const EncodeResult result = encode(source_, output_, settings_);
-  EXPECT_THAT(result.resumed_frames, testing::AllOf(testing::Gt(40), testing::Le(52)));
-  EXPECT_NEAR(result.output_bytes, kSize, 0.03 * kSize);
+  EXPECT_THAT(result.resumed_frames, testing::AllOf(testing::Gt(10), testing::Lt(kMovingFrames)));
+  EXPECT_NEAR(result.output_bytes, settings_.size, 0.03 * settings_.size);
+}
+
+TEST_F(SizedJob, KeepsItsFramesIfTheSizeCannotBeFilled) {
+  settings_.x265_params = "qpmin=25";
+  interrupt_at(0.9);
+  const EncodeResult result = encode(source_, output_, settings_);
+  EXPECT_GT(result.resumed_frames, 40);
+  EXPECT_LT(result.output_bytes, 0.9 * kSize);
   expect_whole_output();
 }
 
